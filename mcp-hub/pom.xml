@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.patchbay</groupId>
+    <artifactId>patchbay-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>mcp-hub</artifactId>
+  <description>Routing between clients and servers, and the servers' life cycle</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-persist</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>

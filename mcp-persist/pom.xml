@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.patchbay</groupId>
+    <artifactId>patchbay-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>mcp-persist</artifactId>
+  <description>Atomic private files, the registry, the catalog and logs</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.patchbay</groupId>
+    <artifactId>patchbay-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>mcp-protocol</artifactId>
+  <description>JSON-RPC framing and MCP's versions and transports</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
