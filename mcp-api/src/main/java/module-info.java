@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Patchbay's service provider interfaces and their value types. */
+@NullMarked
+module dev.patchbay.api {
+  requires static org.jspecify;
+
+  exports dev.patchbay.api;
+  exports dev.patchbay.api.ipc;
+}
