@@ -1,0 +1,13 @@
+package dev.patchbay.protocol.rpc;
+
+/** The error codes of JSON-RPC and MCP that Patchbay sends or looks at. */
+public final class ErrorCodes {
+  public static final int PARSE_ERROR = -32700;
+  public static final int INVALID_REQUEST = -32600;
+  public static final int METHOD_NOT_FOUND = -32601;
+  public static final int INVALID_PARAMS = -32602;
+  public static final int INTERNAL_ERROR = -32603;
+  public static final int RESOURCE_NOT_FOUND = -32002;
+
+  private ErrorCodes() {}
+}

@@ -1,0 +1,194 @@
+package dev.patchbay.protocol.stream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.json.JsonException;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Frame;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads newline-delimited JSON-RPC. A bad or oversized line becomes a {@link Frame.Invalid}, and
+ * the next line is read as usual. For one thread.
+ */
+public final class FrameReader {
+
+  /** The size of the largest message. */
+  public static final int MAX_BYTES = 64 << 20;
+
+  private static final int BUFFER = 64 << 10;
+  private static final int EXCERPT = 8192;
+
+  /** How many times the limit a line may run on before its sender is given up. */
+  private static final int ENDLESS = 8;
+
+  private final InputStream in;
+  private final Budget budget;
+  private final int maxBytes;
+  private final boolean acceptsUnendedLine;
+  private final byte[] buffer = new byte[BUFFER];
+  private final List<byte[]> pieces = new ArrayList<>();
+  private int position;
+  private int limit;
+  private long reserved;
+  private long lineLength;
+  private boolean skipping;
+
+  /**
+   * Creates a reader.
+   *
+   * @param acceptsUnendedLine whether a last line without a line break counts. Over a socket it
+   *     must not, because a sender whose write failed takes its message as not delivered.
+   */
+  public FrameReader(InputStream in, Budget budget, int maxBytes, boolean acceptsUnendedLine) {
+    this.in = in;
+    this.budget = budget;
+    this.maxBytes = maxBytes;
+    this.acceptsUnendedLine = acceptsUnendedLine;
+  }
+
+  /** A reader for a process's standard input or output. */
+  public static FrameReader ofPipe(InputStream in, Budget budget) {
+    return new FrameReader(in, budget, MAX_BYTES, true);
+  }
+
+  /** A reader for a socket. It leaves room for the ids and names that a hub rewrites. */
+  public static FrameReader ofSocket(InputStream in, Budget budget) {
+    return new FrameReader(in, budget, MAX_BYTES + 4096, false);
+  }
+
+  /** Blocks for the next frame, and gives null at the end of the stream. */
+  public @Nullable Frame read() throws IOException {
+    while (skipping && fill()) {
+      skipping = !advance(lineEnd());
+    }
+    try {
+      while (fill()) {
+        Frame frame = readLine();
+        if (frame != null) {
+          return frame;
+        }
+      }
+      return null;
+    } finally {
+      dropPieces();
+    }
+  }
+
+  /** Gives null for a line that is blank or that the stream's end cut off. */
+  private @Nullable Frame readLine() throws IOException {
+    lineLength = 0;
+    boolean ended = false;
+    while (!ended && fill()) {
+      int end = lineEnd();
+      long length = lineLength + end - position;
+      if (length > maxBytes) {
+        return refuse("it is larger than " + (maxBytes >> 20) + " MiB");
+      }
+      // Small messages are exempt, so that they go on while large ones exhaust the budget.
+      if (length > BUFFER) {
+        if (!budget.tryTake(length - reserved)) {
+          return refuse("the buffers are full of other large messages; try again");
+        }
+        reserved = length;
+      }
+      pieces.add(Arrays.copyOfRange(buffer, position, end));
+      ended = advance(end);
+    }
+    byte[] line = join();
+    return (ended || acceptsUnendedLine) && !isBlank(line) ? decode(line) : null;
+  }
+
+  private Frame refuse(String reason) throws IOException {
+    EnvelopeSniffer sniffer = new EnvelopeSniffer();
+    for (byte[] piece : pieces) {
+      sniffer.feed(piece, 0, piece.length);
+    }
+    dropPieces();
+    skipping = true;
+    while (skipping && !sniffer.knowsEnough() && fill()) {
+      int end = lineEnd();
+      sniffer.feed(buffer, position, end);
+      skipping = !advance(end);
+    }
+    return sniffer.refusal(ErrorCodes.INVALID_REQUEST, reason, "");
+  }
+
+  private static Frame decode(byte[] line) {
+    if (line.length >= 3 && (line[0] & 0xff) == 0xef && (line[1] & 0xff) == 0xbb) {
+      Arrays.fill(line, 0, 3, (byte) ' '); // A byte order mark.
+    }
+    try {
+      return Frame.of(Json.parse(line));
+    } catch (JsonException e) {
+      EnvelopeSniffer sniffer = new EnvelopeSniffer();
+      sniffer.feed(line, 0, line.length);
+      return sniffer.refusal(
+          e.pastLimit() ? ErrorCodes.INVALID_REQUEST : ErrorCodes.PARSE_ERROR,
+          requireNonNull(e.getMessage()),
+          new String(line, 0, Math.min(line.length, EXCERPT), UTF_8));
+    }
+  }
+
+  private byte[] join() {
+    byte[] line = pieces.size() == 1 ? pieces.getFirst() : new byte[(int) lineLength];
+    if (pieces.size() > 1) {
+      int at = 0;
+      for (byte[] piece : pieces) {
+        System.arraycopy(piece, 0, line, at, piece.length);
+        at += piece.length;
+      }
+    }
+    pieces.clear();
+    return line;
+  }
+
+  private static boolean isBlank(byte[] line) {
+    for (byte b : line) {
+      if (b != ' ' && b != '\t' && b != '\r') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private int lineEnd() {
+    int end = position;
+    while (end < limit && buffer[end] != '\n') {
+      end++;
+    }
+    return end;
+  }
+
+  /** Consumes the buffer up to {@code end}, and tells whether the line ended there. */
+  private boolean advance(int end) throws IOException {
+    lineLength += end - position;
+    if (lineLength > (long) ENDLESS * maxBytes) {
+      throw new IOException("a line went on for more than " + (lineLength >> 20) + " MiB");
+    }
+    position = Math.min(end + 1, limit);
+    return end < limit;
+  }
+
+  private boolean fill() throws IOException {
+    if (position == limit) {
+      position = 0;
+      limit = 0;
+      limit = Math.max(0, in.read(buffer));
+    }
+    return position < limit;
+  }
+
+  private void dropPieces() {
+    pieces.clear();
+    budget.release(reserved);
+    reserved = 0;
+  }
+}
