@@ -1,0 +1,146 @@
+package dev.patchbay.ipc.socket;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.ipc.AddressInUseException;
+import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.api.ipc.IpcListener;
+import dev.patchbay.ipc.directory.SocketDirectory;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.newsclub.net.unix.AFUNIXServerSocket;
+import org.newsclub.net.unix.AFUNIXSocket;
+import org.newsclub.net.unix.AFUNIXSocketAddress;
+
+/** A bound Unix socket that accepts its owner alone. Holds no mutable state of its own. */
+final class UnixListener implements IpcListener {
+  private static final int BACKLOG = 1024;
+  private static final int TYPE_BITS = 0170000;
+  private static final int SOCKET_TYPE = 0140000;
+  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(10);
+
+  private final AFUNIXServerSocket server;
+  private final Path socket;
+  private final long owner;
+  private final Object inode;
+
+  private UnixListener(AFUNIXServerSocket server, Path socket, long owner) throws IOException {
+    this.server = server;
+    this.socket = socket;
+    this.owner = owner;
+    this.inode = inodeOf(socket);
+  }
+
+  /**
+   * Probes and binds under the directory's lock. Without it, two processes could both find a socket
+   * stale, and the slower would delete the faster's new one. A file lock belongs to the whole
+   * process, so its threads take turns here.
+   */
+  static synchronized UnixListener bind(SocketDirectory directory, Path socket) throws IOException {
+    directory.create();
+    Path lockFile = directory.path().resolve(".lock");
+    Set<PosixFilePermission> ownerOnly = PosixFilePermissions.fromString("rw-------");
+    try (FileChannel lock =
+        FileChannel.open(
+            lockFile,
+            Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, NOFOLLOW_LINKS),
+            PosixFilePermissions.asFileAttribute(ownerOnly))) {
+      Files.setPosixFilePermissions(lockFile, ownerOnly);
+      acquire(lock, lockFile);
+      reclaim(socket);
+      AFUNIXServerSocket server = AFUNIXServerSocket.newInstance();
+      try {
+        // By default junixsocket replaces a live socket, and on close deletes whatever is there.
+        server.setReuseAddress(false);
+        server.setDeleteOnClose(false);
+        server.bind(AFUNIXSocketAddress.of(socket), BACKLOG);
+        Files.setPosixFilePermissions(socket, ownerOnly);
+        return new UnixListener(server, socket, directory.owner().id());
+      } catch (IOException e) {
+        server.close();
+        throw e;
+      }
+    }
+  }
+
+  private static void acquire(FileChannel lock, Path file) throws IOException {
+    long deadline = System.nanoTime() + LOCK_PATIENCE.toNanos();
+    while (lock.tryLock() == null) {
+      if (System.nanoTime() - deadline >= 0) {
+        throw new PatchbayException(
+            "locked", "another process keeps " + file + " locked", "end that process");
+      }
+      LockSupport.parkNanos(5_000_000);
+    }
+  }
+
+  private static void reclaim(Path socket) throws IOException {
+    if (!Files.exists(socket, NOFOLLOW_LINKS)) {
+      return;
+    }
+    int mode = (Integer) Files.getAttribute(socket, "unix:mode", NOFOLLOW_LINKS);
+    if ((mode & TYPE_BITS) != SOCKET_TYPE) {
+      throw new PatchbayException(
+          "not_a_socket", socket + " exists and is not a socket", "move it out of the way");
+    }
+    if (!Dialer.isStale(socket)) {
+      throw new AddressInUseException(
+          socket.toString(), "end that process, or set PATCHBAY_SOCKET_DIR to another directory");
+    }
+    Files.deleteIfExists(socket);
+  }
+
+  @Override
+  public IpcConnection accept() throws IOException {
+    while (true) {
+      AFUNIXSocket peer = server.accept();
+      if (belongsToOwner(peer)) {
+        return new StreamConnection(peer.getInputStream(), peer.getOutputStream(), peer);
+      }
+      peer.close();
+    }
+  }
+
+  private boolean belongsToOwner(AFUNIXSocket peer) {
+    try {
+      return peer.getPeerCredentials().getUid() == owner;
+    } catch (IOException goneAlready) {
+      return false;
+    }
+  }
+
+  @Override
+  public boolean reachable() {
+    try {
+      return !server.isClosed() && inode.equals(inodeOf(socket));
+    } catch (IOException deleted) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    // Deleted while it still listens, so that nobody can have reclaimed it in between.
+    try (server) {
+      if (reachable()) {
+        Files.deleteIfExists(socket);
+      }
+    }
+  }
+
+  private static Object inodeOf(Path file) throws IOException {
+    return requireNonNull(
+        Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS).fileKey());
+  }
+}

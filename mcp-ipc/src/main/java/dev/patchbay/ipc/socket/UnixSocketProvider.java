@@ -1,0 +1,81 @@
+package dev.patchbay.ipc.socket;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.patchbay.api.Availability;
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Variables;
+import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.api.ipc.IpcListener;
+import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.ipc.directory.LocalUser;
+import dev.patchbay.ipc.directory.SocketDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * Unix sockets in a private directory.
+ *
+ * <p>Listening uses junixsocket, which reports each peer's numeric user id. Dialling uses the JDK's
+ * own channel: junixsocket's connect ignores its timeout when the listener is busy, and loading it
+ * would add a tenth of a second to every relay.
+ */
+public final class UnixSocketProvider implements IpcProvider {
+
+  @Override
+  public String name() {
+    return "unix";
+  }
+
+  @Override
+  public Availability availability() {
+    return System.getProperty("os.name", "").startsWith("Windows")
+        ? Availability.unavailable("Windows has no owner checks for Unix sockets")
+        : Availability.AVAILABLE;
+  }
+
+  @Override
+  public String address(String name, Variables variables) throws IOException {
+    Path socket = SocketDirectory.resolve(variables).path().resolve(name + ".sock");
+    return checkLength(socket).toString();
+  }
+
+  @Override
+  public IpcListener listen(String address) throws IOException {
+    Path socket = checkLength(Path.of(address));
+    return UnixListener.bind(directoryOf(socket), socket);
+  }
+
+  @Override
+  public Optional<IpcConnection> dial(String address, Duration patience) throws IOException {
+    Path socket = checkLength(Path.of(address));
+    SocketDirectory directory = directoryOf(socket);
+    return directory.verify() ? Dialer.dial(directory, socket, patience) : Optional.empty();
+  }
+
+  private static SocketDirectory directoryOf(Path socket) throws IOException {
+    return new SocketDirectory(
+        requireNonNull(socket.toAbsolutePath().getParent()), LocalUser.current());
+  }
+
+  private static Path checkLength(Path socket) throws PatchbayException {
+    // sun_path has 108 bytes on Linux and 104 elsewhere, of which the JDK keeps two.
+    int limit = System.getProperty("os.name", "").equals("Linux") ? 106 : 102;
+    int length = socket.toString().getBytes(UTF_8).length;
+    if (length > limit) {
+      throw new PatchbayException(
+          "socket_path_too_long",
+          "the socket path "
+              + socket
+              + " is too long: "
+              + length
+              + " bytes, and the limit is "
+              + limit,
+          "set PATCHBAY_SOCKET_DIR to a shorter directory");
+    }
+    return socket;
+  }
+}
