@@ -1,0 +1,125 @@
+package dev.patchbay.persist.catalog;
+
+import dev.patchbay.persist.files.StateFile;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.ServerName;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Catalogs and traits on disk, in a folder for each server. Any thread may read; one at a time may
+ * write. A file that is damaged reads as absent, because the server can be asked again.
+ */
+public final class CatalogStore {
+  private static final int VERSION = 1;
+  private static final String TRAITS = "traits";
+
+  /** A server has a catalog for each project and kind of client, and projects come and go. */
+  private static final int KEPT_PER_SERVER = 200;
+
+  private final Path folder;
+
+  public CatalogStore(Path folder) {
+    this.folder = folder;
+  }
+
+  /**
+   * Reads a catalog.
+   *
+   * @param key a {@link Digest} of all that can change the server's lists
+   */
+  public Optional<Catalog> load(ServerName server, String key) {
+    Json stored = file(server, key).read();
+    if (!stored.get("handshake").isObject()) {
+      return Optional.empty();
+    }
+    Map<ListKind, Json> lists = new EnumMap<>(ListKind.class);
+    for (ListKind kind : ListKind.values()) {
+      if (stored.has(kind.method())) {
+        lists.put(kind, stored.get(kind.method()));
+      }
+    }
+    return Optional.of(new Catalog(stored.get("handshake"), lists));
+  }
+
+  public void save(ServerName server, String key, Catalog catalog) throws IOException {
+    Json content = Json.object().with("handshake", catalog.handshake());
+    for (ListKind kind : ListKind.values()) {
+      content = content.with(kind.method(), catalog.lists().getOrDefault(kind, Json.MISSING));
+    }
+    file(server, key).write(content);
+    List<Path> catalogs = new ArrayList<>(files(server));
+    catalogs.remove(file(server, TRAITS).path());
+    if (catalogs.size() > KEPT_PER_SERVER) {
+      Path oldest =
+          Collections.min(catalogs, Comparator.comparingLong(p -> p.toFile().lastModified()));
+      new StateFile(oldest, VERSION).delete();
+    }
+  }
+
+  /** What was learned about the server while it was registered the way it is now. */
+  public Traits loadTraits(ServerEntry entry) {
+    Json stored = file(entry.name(), TRAITS).read();
+    if (!identity(entry).equals(stored.get("entry").text())) {
+      return Traits.NONE;
+    }
+    return new Traits(
+        stored.get("readsRoots").isTrue(),
+        stored.get("isolated").isTrue(),
+        stored.get("asksFor").elements().stream().map(e -> e.text("")).collect(Collectors.toSet()));
+  }
+
+  public void saveTraits(ServerEntry entry, Traits traits) throws IOException {
+    file(entry.name(), TRAITS)
+        .write(
+            Json.object()
+                .with("entry", identity(entry))
+                .with("readsRoots", traits.readsRoots())
+                .with("isolated", traits.isolated())
+                .with("asksFor", Json.strings(traits.asksFor())));
+  }
+
+  /** Deletes all that is stored about a server. */
+  public void forget(ServerName server) throws IOException {
+    for (Path file : files(server)) {
+      new StateFile(file, VERSION).delete();
+    }
+  }
+
+  private static String identity(ServerEntry entry) {
+    List<String> parts = new ArrayList<>(List.of(entry.scope().toString()));
+    switch (entry.target()) {
+      case ServerEntry.Remote remote -> parts.add(remote.url());
+      case ServerEntry.Program program -> {
+        parts.add(program.command());
+        parts.addAll(program.args());
+      }
+    }
+    return Digest.of(parts);
+  }
+
+  private List<Path> files(ServerName server) throws IOException {
+    try (Stream<Path> files = Files.list(folder.resolve(server.value()))) {
+      return files.toList();
+    } catch (NoSuchFileException none) {
+      return List.of();
+    }
+  }
+
+  private StateFile file(ServerName server, String key) {
+    return new StateFile(folder.resolve(server.value()).resolve(key + ".json"), VERSION);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.patchbay.persist.files;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Variables;
+import dev.patchbay.persist.registry.ServerName;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where a user's files are.
+ *
+ * @param home the user's home folder
+ * @param config holds what the user edits
+ * @param state holds what Patchbay writes for itself
+ */
+public record Folders(Path home, Path config, Path state) {
+
+  /** The variables that {@link #resolve} reads. */
+  public static final List<String> VARIABLES =
+      List.of("HOME", "PATCHBAY_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME");
+
+  /** Follows {@code PATCHBAY_HOME}, else the XDG variables and {@code HOME}. Creates nothing. */
+  public static Folders resolve(Variables variables) throws PatchbayException {
+    Optional<Path> all = variables.override("PATCHBAY_HOME");
+    // Only a client that strips HOME itself gets the passwd entry's folder.
+    Path home = variables.folder("HOME").orElse(Path.of(System.getProperty("user.home", "")));
+    if (all.isPresent()) {
+      return new Folders(
+          home.isAbsolute() ? home : all.get(), all.get(), all.get().resolve("state"));
+    }
+    if (!home.isAbsolute()) {
+      throw new PatchbayException(
+          "no_home",
+          "this user has no home folder",
+          "set HOME or PATCHBAY_HOME to an absolute path");
+    }
+    return new Folders(
+        home,
+        variables.folder("XDG_CONFIG_HOME").orElse(home.resolve(".config")).resolve("patchbay"),
+        variables
+            .folder("XDG_STATE_HOME")
+            .orElse(home.resolve(".local/state"))
+            .resolve("patchbay"));
+  }
+
+  public Path registry() {
+    return config.resolve("mcp_servers.json");
+  }
+
+  public Path catalog() {
+    return state.resolve("catalog");
+  }
+
+  public Path hubLog() {
+    return state.resolve("logs/hub.log");
+  }
+
+  public Path serverLog(ServerName server) {
+    return state.resolve("logs/servers").resolve(server.value() + ".log");
+  }
+}

@@ -1,0 +1,83 @@
+package dev.patchbay.persist.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A private log file of bounded size, with one older part beside it. Appending never fails: lines
+ * that the disk does not take are counted. Any thread may call it; its monitor guards the file.
+ */
+public final class RotatingLog implements Closeable {
+
+  /** The size at which a log normally rotates. */
+  public static final long DEFAULT_LIMIT = 4 << 20;
+
+  private final Path file;
+  private final long limit;
+  private final AtomicLong dropped;
+  private @Nullable FileChannel channel;
+
+  /**
+   * Creates a log, and opens nothing until it is written.
+   *
+   * @param dropped counts the lines that were lost
+   */
+  public RotatingLog(Path file, long limit, AtomicLong dropped) {
+    this.file = file;
+    this.limit = limit;
+    this.dropped = dropped;
+  }
+
+  /** Where the older part of a log goes. */
+  public static Path olderPart(Path file) {
+    return file.resolveSibling(file.getFileName() + ".1");
+  }
+
+  public synchronized void append(List<String> lines) {
+    if (lines.isEmpty()) {
+      return;
+    }
+    byte[] bytes = (String.join("\n", lines) + "\n").getBytes(UTF_8);
+    try {
+      long size = open().size();
+      if (size > 0 && size + bytes.length > limit) {
+        close();
+        Files.move(file, olderPart(file), StandardCopyOption.ATOMIC_MOVE);
+      }
+      PrivateFiles.writeFully(open(), bytes);
+    } catch (IOException e) {
+      dropped.addAndGet(lines.size());
+      close();
+    }
+  }
+
+  private FileChannel open() throws IOException {
+    if (channel == null || !Files.exists(file)) {
+      close();
+      channel = PrivateFiles.append(file);
+    }
+    return channel;
+  }
+
+  /** Releases the file. A later append opens it again. */
+  @Override
+  public synchronized void close() {
+    try {
+      if (channel != null) {
+        channel.close();
+      }
+    } catch (IOException e) {
+      dropped.incrementAndGet();
+    }
+    channel = null;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.patchbay.persist.registry;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.protocol.json.Json;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * The registered servers at one moment, by name in a stable order.
+ *
+ * @param servers the usable entries, enabled or not
+ * @param invalid what is wrong with each of the others
+ */
+public record Registry(SortedMap<String, ServerEntry> servers, SortedMap<String, Problem> invalid) {
+  public static final Registry EMPTY = new Registry(new TreeMap<>(), new TreeMap<>());
+
+  public Registry {
+    servers = Collections.unmodifiableSortedMap(new TreeMap<>(servers));
+    invalid = Collections.unmodifiableSortedMap(new TreeMap<>(invalid));
+  }
+
+  /** Every name, whether or not its entry is usable. */
+  public Set<String> names() {
+    Set<String> names = new TreeSet<>(servers.keySet());
+    names.addAll(invalid.keySet());
+    return names;
+  }
+
+  /** The entry of a server that may be used, or a failure that says why it may not. */
+  public ServerEntry require(String name) throws PatchbayException {
+    ServerEntry entry = servers.get(name);
+    if (entry == null) {
+      throw new PatchbayException(invalid.getOrDefault(name, unknown(name)));
+    }
+    if (!entry.enabled()) {
+      throw new PatchbayException(
+          "server_disabled", "server \"" + name + "\" is disabled", "patchbay enable " + name);
+    }
+    return entry;
+  }
+
+  /** The complaint about a name that is not registered. */
+  public Problem unknown(String name) {
+    List<String> some = names().stream().limit(20).toList();
+    return new Problem(
+        "unknown_server",
+        "no server is named " + Json.of(name),
+        some.isEmpty()
+            ? "register one with: patchbay add NAME -- COMMAND"
+            : "use one that \"patchbay list\" shows: " + String.join(", ", some));
+  }
+}

@@ -1,0 +1,220 @@
+package dev.patchbay.persist.registry;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.persist.files.FileMutex;
+import dev.patchbay.persist.files.PrivateFiles;
+import dev.patchbay.persist.files.StateFile;
+import dev.patchbay.persist.jsonc.JsoncDocument;
+import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * The registry on disk. Any number of threads and processes may use it at once: changes take turns
+ * under a lock, and a reader always sees a whole file. A file that cannot be read is never written.
+ */
+public final class RegistryFile {
+  private static final int VERSION = 1;
+  private static final List<String> SECTIONS = List.of("servers", "mcpServers");
+  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(60);
+
+  private final Path path;
+
+  private interface Edit {
+    JsoncDocument apply(JsoncDocument document) throws IOException;
+  }
+
+  public RegistryFile(Path path) {
+    this.path = path;
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** The servers. A file that is absent or blank has none. */
+  public Registry read() throws IOException {
+    return interpret(open());
+  }
+
+  /** The file as it is typed, unknown keys included, with every entry under {@code servers}. */
+  public ObjectNode shape() throws IOException {
+    JsonNode root = open().root();
+    ObjectNode shape = JsonNodeFactory.instance.objectNode().put("version", VERSION);
+    ObjectNode servers = shape.putObject("servers");
+    for (Map.Entry<String, JsonNode> member : root.properties()) {
+      if (SECTIONS.contains(member.getKey())) {
+        member.getValue().properties().forEach(e -> servers.set(e.getKey(), e.getValue()));
+      } else {
+        shape.putIfAbsent(member.getKey(), member.getValue());
+      }
+    }
+    return shape;
+  }
+
+  /**
+   * Checks an entry without storing it.
+   *
+   * @throws IllegalArgumentException saying what is wrong with the name or the entry
+   */
+  public static ServerEntry check(String name, JsonNode entry) {
+    return EntryReader.read(name, entry);
+  }
+
+  /**
+   * Stores an entry that passes {@link #check}.
+   *
+   * @param replace whether an entry of that name may be replaced
+   */
+  public void add(String name, JsonNode entry, boolean replace) throws IOException {
+    check(name, entry);
+    edit(
+        document -> {
+          List<String> holders = sectionsWith(document, name);
+          if (!holders.isEmpty() && !replace) {
+            throw new PatchbayException(
+                "server_exists",
+                "a server named \"" + name + "\" exists already",
+                "add --force to replace it, or choose another name");
+          }
+          JsoncDocument edited = document;
+          if (document.isBlank()) {
+            edited = edited.set(List.of("version"), JsonNodeFactory.instance.numberNode(VERSION));
+          }
+          if (holders.size() > 1) {
+            edited = edited.remove(List.of(holders.getLast(), name));
+          }
+          String section =
+              holders.isEmpty()
+                  ? SECTIONS.stream().filter(document.root()::has).findFirst().orElse("servers")
+                  : holders.getFirst();
+          return edited.set(List.of(section, name), entry);
+        });
+  }
+
+  /** Removes an entry, usable or not. */
+  public void remove(String name) throws IOException {
+    edit(
+        document -> {
+          JsoncDocument edited = document;
+          for (String section : requireSections(document, name)) {
+            edited = edited.remove(List.of(section, name));
+          }
+          return edited;
+        });
+  }
+
+  public void setEnabled(String name, boolean enabled) throws IOException {
+    edit(
+        document -> {
+          String section = requireSections(document, name).getFirst();
+          if (!document.root().path(section).path(name).isObject()) {
+            throw new PatchbayException(requireNonNull(interpret(document).invalid().get(name)));
+          }
+          return document
+              .remove(List.of(section, name, "disabled"))
+              .set(
+                  List.of(section, name, "enabled"), JsonNodeFactory.instance.booleanNode(enabled));
+        });
+  }
+
+  private void edit(Edit edit) throws IOException {
+    Path lockFile = path.resolveSibling(path.getFileName() + ".lock");
+    try {
+      FileMutex lock = FileMutex.take(lockFile, LOCK_PATIENCE).orElseThrow(() -> locked(lockFile));
+      try (lock) {
+        PrivateFiles.write(path, edit.apply(open()).toBytes());
+      }
+    } catch (PatchbayException e) {
+      throw e;
+    } catch (IOException e) {
+      throw new PatchbayException(
+          "unwritable_file",
+          path + " cannot be saved: " + PatchbayException.reason(e),
+          "check that its folder is writable and the disk has room",
+          e);
+    }
+  }
+
+  private static PatchbayException locked(Path lockFile) {
+    return new PatchbayException(
+        "locked",
+        "another process keeps " + lockFile + " locked",
+        "end that process and try again");
+  }
+
+  private JsoncDocument open() throws IOException {
+    JsoncDocument document = JsoncDocument.read(path);
+    JsonNode root = document.root();
+    JsonNode version = root.path("version");
+    if (root.hasNonNull("version")) {
+      if (!version.canConvertToExactIntegral() || version.doubleValue() < 1) {
+        throw document.mistakeAt(List.of("version"), "\"version\" must be the number " + VERSION);
+      }
+      if (version.doubleValue() > VERSION) {
+        throw StateFile.newerFormat(path, version.longValue(), VERSION);
+      }
+    }
+    boolean sectioned = SECTIONS.stream().anyMatch(root::has);
+    for (Map.Entry<String, JsonNode> member : root.properties()) {
+      String key = member.getKey();
+      JsonNode value = member.getValue();
+      if (SECTIONS.contains(key) && !value.isObject() && !value.isNull()) {
+        throw document.mistakeAt(List.of(key), "\"" + key + "\" must be an object, in { and }");
+      }
+      if (!sectioned && (value.findValue("command") != null || value.findValue("url") != null)) {
+        throw document.mistakeAt(List.of(key), "servers belong under \"servers\"");
+      }
+    }
+    return document;
+  }
+
+  private Registry interpret(JsoncDocument document) {
+    SortedMap<String, ServerEntry> servers = new TreeMap<>();
+    SortedMap<String, Problem> invalid = new TreeMap<>();
+    for (String section : SECTIONS) {
+      for (Map.Entry<String, JsonNode> member : document.root().path(section).properties()) {
+        String name = member.getKey();
+        try {
+          if (sectionsWith(document, name).size() > 1) {
+            throw new IllegalArgumentException("it is under both \"servers\" and \"mcpServers\"");
+          }
+          if (!name.equals("//")) {
+            servers.put(name, check(name, member.getValue()));
+          }
+        } catch (IllegalArgumentException e) {
+          invalid.put(
+              name,
+              new Problem(
+                  "invalid_entry",
+                  "server " + Json.of(name) + " cannot be used: " + e.getMessage(),
+                  "correct its entry in " + path));
+        }
+      }
+    }
+    return new Registry(servers, invalid);
+  }
+
+  private List<String> requireSections(JsoncDocument document, String name) throws IOException {
+    List<String> holders = sectionsWith(document, name);
+    if (holders.isEmpty()) {
+      throw new PatchbayException(interpret(document).unknown(name));
+    }
+    return holders;
+  }
+
+  private static List<String> sectionsWith(JsoncDocument document, String name) {
+    return SECTIONS.stream().filter(section -> document.root().path(section).has(name)).toList();
+  }
+}

@@ -1,0 +1,153 @@
+package dev.patchbay.persist.registry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds what may be secret in an entry, so that it can be kept out of listings and logs. */
+public final class Secrets {
+
+  /** What is shown in place of a secret. */
+  public static final String MASK = "***";
+
+  private static final String TELLING = "(?:key|token|secret|pass|pwd|auth|cred|cookie|bearer)";
+  private static final Pattern TELLING_NAME = Pattern.compile("(?i).*" + TELLING + ".*");
+  private static final Pattern TELLING_FLAG =
+      Pattern.compile("(?i)--?[\\w-]*" + TELLING + "[\\w-]*");
+
+  /** In each of these, group 1 is the secret. */
+  private static final List<Pattern> EMBEDDED =
+      Stream.of(
+              "://[^/:@\\s]*+:([^/\\s]+)@",
+              "://([^/:@\\s]++)@",
+              "://[^?\\s]*+\\?(\\S+)",
+              "(?i)" + TELLING + "[\\w-]{0,40}+\"?(?:=|: ?)\"?(?!//)([^\"]+)",
+              "\\b((?:sk|pk|gh[opsur]|github_pat|glpat|xox[a-z])[-_][\\w-]{8,})")
+          .map(Pattern::compile)
+          .toList();
+
+  private final List<String> values;
+
+  private Secrets(List<String> values) {
+    this.values = values;
+  }
+
+  /**
+   * The secrets of a process.
+   *
+   * @param variables what its entry sets or reads
+   */
+  public static Secrets of(List<String> args, Collection<Map.Entry<String, String>> variables) {
+    List<String> found = new ArrayList<>();
+    for (int i = 0; i < args.size(); i++) {
+      found.addAll(inArgument(i == 0 ? "" : args.get(i - 1), args.get(i)));
+    }
+    for (Map.Entry<String, String> variable : variables) {
+      String value = variable.getValue();
+      found.addAll(inArgument("", value));
+      // Masking every short word and path would leave a log useless.
+      if (TELLING_NAME.matcher(variable.getKey()).matches()
+          || (value.length() >= 8 && !value.startsWith("/"))) {
+        found.add(value);
+      }
+    }
+    return new Secrets(
+        found.stream()
+            .flatMap(value -> Stream.concat(value.lines(), afterScheme(value)))
+            .map(String::strip)
+            .filter(value -> value.length() >= 4)
+            .distinct()
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .toList());
+  }
+
+  private static Stream<String> afterScheme(String value) {
+    return Stream.of(value.replaceFirst("(?i)^(Bearer|Basic|Token) ", ""));
+  }
+
+  /** The text with every known secret masked. */
+  public String hide(String text) {
+    String masked = text;
+    for (String value : values) {
+      masked = masked.replace(value, MASK);
+    }
+    return masked;
+  }
+
+  /** A copy of a registry's JSON, or of a part of it, that is safe to show. */
+  public static JsonNode mask(JsonNode registry) {
+    ObjectNode copy = JsonNodeFactory.instance.objectNode();
+    for (Map.Entry<String, JsonNode> member : registry.properties()) {
+      if (member.getKey().equals("servers")) {
+        ObjectNode servers = copy.putObject("servers");
+        member
+            .getValue()
+            .properties()
+            .forEach(e -> servers.set(e.getKey(), mask(e.getValue(), false)));
+      } else {
+        copy.set(member.getKey(), mask(member.getValue(), holdsSecrets(member.getKey())));
+      }
+    }
+    return copy;
+  }
+
+  private static JsonNode mask(JsonNode node, boolean secret) {
+    if (node.isObject()) {
+      ObjectNode copy = JsonNodeFactory.instance.objectNode();
+      node.properties()
+          .forEach(
+              e -> copy.set(e.getKey(), mask(e.getValue(), secret || holdsSecrets(e.getKey()))));
+      return copy;
+    }
+    if (node.isArray()) {
+      ArrayNode copy = JsonNodeFactory.instance.arrayNode();
+      String previous = "";
+      for (JsonNode element : node) {
+        copy.add(mask(element, secret || isFlagValue(previous, element.asText())));
+        previous = element.asText();
+      }
+      return copy;
+    }
+    if (secret) {
+      return Template.onlyRefers(node.asText()) ? node : TextNode.valueOf(MASK);
+    }
+    String text = node.asText();
+    for (String found : inArgument("", text)) {
+      text = Template.onlyRefers(found) ? text : text.replace(found, MASK);
+    }
+    return node.isTextual() ? TextNode.valueOf(text) : node;
+  }
+
+  private static boolean holdsSecrets(String key) {
+    return Set.of("env", "headers", "saved").contains(key) || TELLING_NAME.matcher(key).matches();
+  }
+
+  private static boolean isFlagValue(String previous, String argument) {
+    return TELLING_FLAG.matcher(previous).matches() && !argument.startsWith("--");
+  }
+
+  private static List<String> inArgument(String previous, String argument) {
+    if (isFlagValue(previous, argument)) {
+      return List.of(argument);
+    }
+    return EMBEDDED.stream()
+        .flatMap(pattern -> pattern.matcher(argument).results())
+        .map(match -> match.group(1))
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return values.size() + " secrets";
+  }
+}

@@ -1,0 +1,64 @@
+package dev.patchbay.persist.registry;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A server as it is registered, with its variables not yet filled in.
+ *
+ * @param saved values for {@code ${V}} that the user agreed to store
+ * @param idle how long it may go without a call before it is stopped, even with clients connected
+ * @param startTimeout how long it may take to answer the handshake
+ * @param callTimeout how long a call may go without an answer or progress
+ */
+public record ServerEntry(
+    ServerName name,
+    Target target,
+    Scope scope,
+    boolean enabled,
+    Map<String, String> saved,
+    Optional<Duration> idle,
+    Duration startTimeout,
+    Duration callTimeout) {
+
+  /** How a server is reached. */
+  public sealed interface Target {}
+
+  /**
+   * A program that speaks MCP on its standard input and output.
+   *
+   * @param cwd where it starts; empty to let the scope decide
+   * @param path the {@code PATH} at the time it was added, or empty
+   */
+  public record Program(
+      String command, List<String> args, Map<String, String> env, String cwd, String path)
+      implements Target {
+
+    @Override
+    public String toString() {
+      return "Program";
+    }
+  }
+
+  /** A server on the network. */
+  public record Remote(String url, Map<String, String> headers) implements Target {
+
+    @Override
+    public String toString() {
+      return "Remote";
+    }
+  }
+
+  /** Whether a process started for {@code other} is also right for this entry. */
+  public boolean startsLike(ServerEntry other) {
+    return target.equals(other.target) && scope == other.scope && saved.equals(other.saved);
+  }
+
+  /** The name only, because the rest may hold secrets. */
+  @Override
+  public String toString() {
+    return name.value();
+  }
+}
