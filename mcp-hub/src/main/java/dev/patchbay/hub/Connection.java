@@ -1,0 +1,242 @@
+package dev.patchbay.hub;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.calls.Responder;
+import dev.patchbay.hub.clients.Peer;
+import dev.patchbay.hub.clients.Session;
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.protocol.stream.Outbox;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One connection to the hub's socket: a client's session, or a command's few requests. Its own
+ * thread reads, its outbox writes, and the monitor guards the rest.
+ */
+final class Connection implements Peer, Responder {
+  private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+
+  /** A client this far behind is disconnected at once. */
+  private static final long QUEUE_BYTES = 2L * FrameReader.MAX_BYTES;
+
+  /** A client this far behind is disconnected once it has read nothing for a while. */
+  private static final long STALLED_BYTES = 8 << 20;
+
+  private static final Duration STALLED_TIME = Duration.ofSeconds(5);
+
+  private final IpcConnection socket;
+  private final HubServer server;
+  private final Hub hub;
+  private final Monitor monitor;
+  private final Outbox outbox;
+  private @Nullable Session session;
+  private long lastWritten;
+  private long lastProgress;
+
+  Connection(IpcConnection socket, HubServer server, Hub hub) {
+    this.socket = socket;
+    this.server = server;
+    this.hub = hub;
+    this.monitor = hub.monitor();
+    this.outbox = Outbox.start("client-out", socket.output(), socket, hub.budget(), QUEUE_BYTES);
+  }
+
+  /** Serves the connection until it ends. */
+  void run() {
+    try {
+      FrameReader reader = FrameReader.ofSocket(socket.input(), hub.budget());
+      while (take(reader.read())) {
+        // Each frame is let go of before the next read blocks.
+      }
+    } catch (IOException | InterruptedException gone) {
+      // A connection that breaks is no different from one that is closed.
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.error("dropping a connection", e);
+    } finally {
+      synchronized (monitor) {
+        if (session != null) {
+          hub.close(session);
+        }
+      }
+      outbox.finish();
+    }
+  }
+
+  private boolean take(@Nullable Frame frame) throws InterruptedException {
+    if (frame == null || !outbox.isOpen()) {
+      return false;
+    }
+    hub.readRegistry();
+    if (frame instanceof Message request
+        && request.method().startsWith("patchbay/")
+        && !hasSession()) {
+      control(request);
+      return true;
+    }
+    synchronized (monitor) {
+      if (!outbox.isOpen()) {
+        return false;
+      }
+      if (session == null) {
+        // A client that speaks MCP straight at the socket is taken to be in no project.
+        session = hub.open(server.anonymousClient(), this);
+      }
+      BatchReply batch = frame instanceof Frame.Batch ? new BatchReply(this::write) : null;
+      for (Frame part : frame.parts()) {
+        dispatch(session, part, () -> batch == null ? this : batch.expect());
+      }
+      if (batch != null) {
+        batch.seal();
+      }
+    }
+    return true;
+  }
+
+  private static void dispatch(Session session, Frame part, Supplier<Responder> responder) {
+    if (part instanceof Message message) {
+      if (message.isRequest()) {
+        session.request(message, responder.get());
+      } else {
+        session.receive(message);
+      }
+    } else if (part instanceof Frame.Invalid invalid) {
+      if (invalid.response()) {
+        session.receive(invalid.toError());
+      } else {
+        responder.get().respond(invalid.toError());
+      }
+    }
+  }
+
+  private void control(Message request) throws InterruptedException {
+    Json id = request.id();
+    try {
+      server.admit(request.params());
+      switch (request.method()) {
+        case Control.ATTACH -> attach(id, request.params());
+        case Control.STATUS -> send(Message.result(id, server.status()));
+        case Control.RESTART ->
+            send(Message.result(id, hub.restart(Attach.fromJson(request.params()))));
+        case Control.STOP -> {
+          send(Message.result(id, Json.object().with("pid", ProcessHandle.current().pid())));
+          server.requestStop();
+        }
+        default -> send(Message.error(id, ErrorCodes.METHOD_NOT_FOUND, "Method not found"));
+      }
+    } catch (PatchbayException e) {
+      send(Control.error(id, ErrorCodes.INTERNAL_ERROR, e.problem()));
+    }
+  }
+
+  private void attach(Json id, Json params) throws PatchbayException {
+    Attach attach = Attach.fromJson(params);
+    Json result = Json.object();
+    try {
+      if (attach.server() != null) {
+        hub.require(attach.server());
+      }
+    } catch (PatchbayException e) {
+      // The session opens all the same, so that the client hears of it in its own protocol.
+      result = result.with("problem", Control.toJson(e.problem()));
+    }
+    synchronized (monitor) {
+      server.welcome(params);
+      session = hub.open(attach, this);
+      send(Message.result(id, result));
+      session.resume(attach.resume());
+    }
+  }
+
+  private boolean hasSession() {
+    synchronized (monitor) {
+      return session != null;
+    }
+  }
+
+  @Override
+  public void send(Message message) {
+    write(message.json());
+  }
+
+  @Override
+  public void respond(Message response) {
+    send(response);
+  }
+
+  @Override
+  public void report(Message message) {
+    send(message);
+  }
+
+  private void write(Json json) {
+    if (!outbox.offer(json)) {
+      drop("its queue is full");
+    } else if (hub.budget().exceeded()) {
+      server.shedLoad();
+    }
+  }
+
+  long backlog() {
+    return outbox.backlog();
+  }
+
+  /** Disconnects a client that is far behind and has stopped reading. Called under the monitor. */
+  void sweep() {
+    if (outbox.written() != lastWritten || outbox.backlog() < STALLED_BYTES) {
+      lastWritten = outbox.written();
+      lastProgress = monitor.now();
+    } else if (monitor.hasPassed(STALLED_TIME, lastProgress)) {
+      drop("it has stopped reading");
+    }
+  }
+
+  /** Frees the queue at once. The reading thread wakes and closes the session. */
+  void drop(String why) {
+    if (outbox.isOpen()) {
+      LOG.warn("disconnecting a client because {}", why);
+      outbox.abandon();
+      Monitor.background(this::closeSocket);
+    }
+  }
+
+  /**
+   * Fails the open calls, sends the hub's last word and takes no more. Called under the monitor.
+   */
+  void dismiss(Problem problem, Json closing) {
+    if (session != null) {
+      session.abortCalls(problem);
+      send(Message.notification(Control.CLOSING, closing));
+      hub.close(session);
+    }
+    outbox.finish();
+  }
+
+  /** Gives the last lines a moment to be written, then closes. */
+  void awaitEnd(Duration patience) throws InterruptedException {
+    if (!outbox.awaitEnd(patience)) {
+      outbox.abandon();
+      closeSocket();
+    }
+  }
+
+  private void closeSocket() {
+    try {
+      socket.close();
+    } catch (IOException e) {
+      LOG.warn("a connection did not close: {}", e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,232 @@
+package dev.patchbay.hub;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.clients.Directory;
+import dev.patchbay.hub.clients.Peer;
+import dev.patchbay.hub.clients.Session;
+import dev.patchbay.hub.clients.Surroundings;
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.launch.Launch;
+import dev.patchbay.hub.process.Ledger;
+import dev.patchbay.hub.process.ServerProcess;
+import dev.patchbay.hub.servers.Catalogs;
+import dev.patchbay.hub.servers.Instance;
+import dev.patchbay.hub.servers.ServerPool;
+import dev.patchbay.hub.servers.ServerStatus;
+import dev.patchbay.hub.servers.Services;
+import dev.patchbay.hub.transport.ServerTransport;
+import dev.patchbay.persist.catalog.CatalogStore;
+import dev.patchbay.persist.files.Folders;
+import dev.patchbay.persist.files.RotatingLog;
+import dev.patchbay.persist.registry.Registry;
+import dev.patchbay.persist.registry.RegistryFile;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.ServerName;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.stream.Budget;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The routing core: the registry, the servers and the sessions. Any thread may call it. */
+final class Hub {
+  private static final Logger LOG = LoggerFactory.getLogger(Hub.class);
+
+  /** How long a server outlives the last client that used it. */
+  private static final Duration LINGER = Duration.ofMinutes(5);
+
+  private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(15);
+
+  private final HubSettings settings;
+  private final Ledger ledger;
+  private final Monitor monitor;
+  private final Budget budget = new Budget(Runtime.getRuntime().maxMemory() * 2 / 5);
+  private final Directory directory = new Directory();
+  private final Map<ServerName, RotatingLog> logs = new ConcurrentHashMap<>();
+  private final Set<Session> sessions = new LinkedHashSet<>();
+  private final String questionPrefix =
+      "patchbay-" + Long.toString(System.currentTimeMillis(), 36) + "-";
+  private final RegistryWatch watch;
+  private final Catalogs catalogs;
+  private final ServerPool pool;
+  private final Surroundings surroundings;
+  private long lastSession;
+
+  Hub(HubSettings settings, Ledger ledger) {
+    this.settings = settings;
+    this.ledger = ledger;
+    this.monitor = new Monitor(settings.ticker());
+    Folders folders = settings.folders();
+    this.watch = new RegistryWatch(new RegistryFile(folders.registry()), monitor);
+    this.catalogs = new Catalogs(new CatalogStore(folders.catalog()));
+    this.pool =
+        new ServerPool(
+            new Services(monitor, budget, catalogs, this::connect, settings.version(), LINGER));
+    this.surroundings =
+        new Surroundings(monitor, budget, pool, directory, folders.home(), settings.version());
+  }
+
+  Monitor monitor() {
+    return monitor;
+  }
+
+  Budget budget() {
+    return budget;
+  }
+
+  private ServerTransport connect(ServerName server, Launch launch) throws IOException {
+    RotatingLog log =
+        logs.computeIfAbsent(
+            server,
+            name ->
+                new RotatingLog(
+                    settings.folders().serverLog(name),
+                    RotatingLog.DEFAULT_LIMIT,
+                    settings.droppedLogLines()));
+    return ServerProcess.start(launch, log, ledger, budget);
+  }
+
+  /**
+   * Takes up a change to the registry. It costs one {@code stat}, so it is done before each
+   * request, and a call right after {@code patchbay add} finds the server. Not under the monitor.
+   */
+  void readRegistry() {
+    synchronized (watch) {
+      try {
+        watch.poll().ifPresent(this::apply);
+      } catch (IOException e) {
+        Problem problem =
+            e instanceof PatchbayException known
+                ? known.problem()
+                : new Problem("unreadable_file", PatchbayException.reason(e), "check the registry");
+        LOG.warn("keeping the last good registry: {}", problem.message());
+        synchronized (monitor) {
+          directory.broken(problem);
+        }
+      }
+    }
+  }
+
+  private void apply(Registry registry) {
+    registry.invalid().values().forEach(problem -> LOG.warn("{}", problem.message()));
+    synchronized (monitor) {
+      pool.update(directory.registry(), registry);
+      directory.update(registry);
+      sessions.forEach(Session::registryChanged);
+    }
+  }
+
+  Session open(Attach attach, Peer peer) {
+    synchronized (monitor) {
+      Session session =
+          new Session("c" + ++lastSession, questionPrefix, attach, peer, surroundings);
+      sessions.add(session);
+      return session;
+    }
+  }
+
+  void close(Session session) {
+    synchronized (monitor) {
+      if (sessions.remove(session)) {
+        session.close();
+        monitor.changed();
+      }
+    }
+  }
+
+  /** Fails with why a server cannot be used, if it cannot. */
+  ServerEntry require(String server) throws PatchbayException {
+    synchronized (monitor) {
+      return directory.require(server);
+    }
+  }
+
+  /**
+   * Restarts a server's processes, or starts one for the caller if none would run, and waits.
+   *
+   * @return the server's part of the status
+   */
+  Json restart(Attach caller) throws PatchbayException, InterruptedException {
+    synchronized (monitor) {
+      ServerEntry entry = directory.require(requireNonNullElse(caller.server(), ""));
+      List<Instance> started = new ArrayList<>(pool.restart(entry.name()));
+      Session session = open(caller, unheard -> {});
+      try {
+        if (started.isEmpty()) {
+          started.add(session.start(entry.name()));
+        }
+        monitor.await(
+            () -> started.stream().noneMatch(Instance::isStarting),
+            entry.startTimeout().plus(CLOSE_PATIENCE));
+        for (Instance instance : started) {
+          if (instance.problem() != null) {
+            throw new PatchbayException(instance.problem());
+          }
+        }
+        return servers().elements().stream()
+            .filter(server -> entry.name().value().equals(server.get("name").text()))
+            .findFirst()
+            .orElse(Json.object());
+      } finally {
+        close(session);
+      }
+    }
+  }
+
+  void sweep() {
+    readRegistry();
+    synchronized (monitor) {
+      pool.sweep();
+    }
+  }
+
+  boolean hasOpenCalls() {
+    synchronized (monitor) {
+      return sessions.stream().anyMatch(session -> session.openCalls() > 0);
+    }
+  }
+
+  boolean isUnused() {
+    synchronized (monitor) {
+      return sessions.isEmpty() && !pool.hasProcesses();
+    }
+  }
+
+  /** Adds the clients and servers to a status report. */
+  Json describe(Json status) {
+    synchronized (monitor) {
+      Problem fault = directory.fault();
+      return status
+          .with("clients", Json.array(sessions.stream().map(Session::status).toList()))
+          .with("servers", servers())
+          .with("registryError", fault == null ? Json.NULL : Control.toJson(fault))
+          .with("droppedLogLines", settings.droppedLogLines().get());
+    }
+  }
+
+  private Json servers() {
+    return ServerStatus.of(directory.registry(), pool, directory.unresolved());
+  }
+
+  /** Ends every server, and returns when their processes are gone. */
+  void shutDown() throws InterruptedException {
+    synchronized (monitor) {
+      pool.close();
+      monitor.await(pool::isQuiet, CLOSE_PATIENCE);
+    }
+    catalogs.close();
+    logs.values().forEach(RotatingLog::close);
+  }
+}

@@ -1,0 +1,279 @@
+package dev.patchbay.hub;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.control.HubFiles;
+import dev.patchbay.hub.process.Ledger;
+import dev.patchbay.hub.servers.ServerStatus;
+import dev.patchbay.persist.files.FileMutex;
+import dev.patchbay.persist.files.Folders;
+import dev.patchbay.persist.registry.Registry;
+import dev.patchbay.persist.registry.RegistryFile;
+import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A user's one hub, listening on its private socket. One thread calls {@link #run}; any may call
+ * {@link #requestStop}. The hub's monitor guards its state.
+ */
+public final class HubServer {
+  private static final Logger LOG = LoggerFactory.getLogger(HubServer.class);
+
+  private static final Duration TICK = Duration.ofMillis(250);
+  private static final Duration OBSERVE_EVERY = Duration.ofSeconds(5);
+  private static final Duration UNUSED_EXIT = Duration.ofMinutes(30);
+  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(1);
+  private static final Duration FAREWELL = Duration.ofMillis(500);
+
+  private final HubSettings settings;
+  private final String address;
+  private final HubLock lock;
+  private final Ledger ledger;
+  private final Hub hub;
+  private final Monitor monitor;
+  private final Doorway doorway;
+  private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
+  private @Nullable String closing;
+  private @Nullable String successor;
+  private long lastUse;
+
+  private HubServer(HubSettings settings, IpcProvider ipc, HubFiles files, HubLock lock)
+      throws IOException {
+    this.settings = settings;
+    this.lock = lock;
+    this.address = ipc.address("hub", settings.variables());
+    files.processes().refuseNewer();
+    this.ledger = new Ledger(files.processes());
+    ledger.endLeftovers();
+    this.hub = new Hub(settings, ledger);
+    this.monitor = hub.monitor();
+    this.lastUse = monitor.now();
+    this.doorway = new Doorway(ipc, address, files.address(), this::serve);
+  }
+
+  /**
+   * Takes the user's lock, ends what an earlier hub left behind, and starts to listen.
+   *
+   * @throws PatchbayException if a hub is running already
+   */
+  public static HubServer start(HubSettings settings, IpcProvider ipc) throws IOException {
+    HubFiles files = HubFiles.of(settings.folders());
+    HubLock lock = HubLock.take(files, LOCK_PATIENCE);
+    try {
+      HubServer server = new HubServer(settings, ipc, files, lock);
+      server.doorway.open();
+      LOG.info("hub {} is listening on {}", settings.version(), server.address);
+      return server;
+    } catch (IOException | RuntimeException e) {
+      lock.close();
+      throw e;
+    }
+  }
+
+  /** Ends the servers that a killed hub left running, unless a new hub has that in hand. */
+  public static void endLeftovers(Folders folders) throws IOException {
+    HubFiles files = HubFiles.of(folders);
+    if (!Files.exists(files.hubLock())) {
+      return;
+    }
+    try (FileMutex lock = FileMutex.take(files.hubLock(), LOCK_PATIENCE).orElse(null)) {
+      if (lock != null) {
+        files.processes().refuseNewer();
+        new Ledger(files.processes()).endLeftovers();
+      }
+    }
+  }
+
+  /** The status report while no hub is running. Starts and creates nothing. */
+  public static Json idleStatus(Folders folders, String address) throws IOException {
+    Registry registry = Registry.EMPTY;
+    Json fault = Json.NULL;
+    try {
+      registry = new RegistryFile(folders.registry()).read();
+    } catch (PatchbayException e) {
+      fault = Control.toJson(e.problem());
+    }
+    return Json.object()
+        .with("running", false)
+        .with("pid", Json.NULL)
+        .with("socket", address)
+        .with("version", Json.NULL)
+        .with("clients", Json.array(List.of()))
+        .with("servers", ServerStatus.of(registry, null, Map.of()))
+        .with("registryError", fault)
+        .with("droppedLogLines", 0);
+  }
+
+  public String address() {
+    return address;
+  }
+
+  /**
+   * Keeps house until the hub is stopped, replaced or long unused, then ends all that it started.
+   */
+  public void run() throws IOException, InterruptedException {
+    try (lock) {
+      try {
+        long observed = monitor.now() - OBSERVE_EVERY.toNanos();
+        while (!monitor.await(() -> closing != null, TICK)) {
+          keepHouse();
+          if (monitor.hasPassed(OBSERVE_EVERY, observed)) {
+            ledger.observe();
+            observed = monitor.now();
+          }
+        }
+      } finally {
+        shutDown();
+      }
+    }
+  }
+
+  /** Makes {@link #run} return. Calls in flight fail. */
+  public void requestStop() {
+    beginClosing("stop");
+  }
+
+  private void keepHouse() {
+    if (lock.stands()) {
+      doorway.keep();
+    } else {
+      beginClosing("displaced");
+    }
+    hub.sweep();
+    synchronized (monitor) {
+      connections.forEach(Connection::sweep);
+      if (!hub.isUnused()) {
+        lastUse = monitor.now();
+      }
+      if (successor != null && !hub.hasOpenCalls()) {
+        beginClosing("upgrade");
+      } else if (settings.onDemand() && monitor.hasPassed(UNUSED_EXIT, lastUse)) {
+        beginClosing("unused");
+      }
+    }
+  }
+
+  /** Dismisses the clients in the same step as the decision, so that no call slips in between. */
+  private void beginClosing(String reason) {
+    synchronized (monitor) {
+      if (closing != null) {
+        return;
+      }
+      closing = reason;
+      Problem problem =
+          new Problem(
+              "hub_stopped",
+              "the hub was stopped while this call was in flight",
+              "the call may have had effects, so check before you repeat it");
+      Json lastWord = Json.object().with("reason", reason).with("launcher", successor);
+      connections.forEach(connection -> connection.dismiss(problem, lastWord));
+      monitor.changed();
+    }
+  }
+
+  private void shutDown() throws IOException, InterruptedException {
+    beginClosing("failure");
+    LOG.info("closing: {}", closing);
+    try {
+      doorway.close();
+    } finally {
+      hub.shutDown();
+      for (Connection connection : connections) {
+        connection.awaitEnd(FAREWELL);
+      }
+    }
+  }
+
+  private void serve(IpcConnection socket) {
+    Connection connection = new Connection(socket, this, hub);
+    connections.add(connection);
+    Thread.ofPlatform()
+        .daemon()
+        .name("client-in")
+        .start(
+            () -> {
+              try {
+                connection.run();
+                connection.awaitEnd(FAREWELL);
+              } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+              } finally {
+                connections.remove(connection);
+              }
+            });
+  }
+
+  /** Refuses a command that means another home's hub. Two homes can share a socket directory. */
+  void admit(Json params) throws PatchbayException {
+    Path own = settings.folders().state();
+    Path theirs = Path.of(params.get("state").text(own.toString()));
+    try {
+      if (Files.isSameFile(own, theirs)) {
+        return;
+      }
+    } catch (IOException oneIsMissing) {
+      // Then they are not the same.
+    }
+    throw new PatchbayException(
+        Control.WRONG_HUB,
+        "the hub on " + address + " serves the files in " + own + ", not those in " + theirs,
+        "set PATCHBAY_SOCKET_DIR to another directory, or use PATCHBAY_HOME");
+  }
+
+  /** Lets a relay attach, unless the hub is closing or now gives way to it. Under the monitor. */
+  void welcome(Json params) throws PatchbayException {
+    String launcher = params.get("launcher").text();
+    if (settings.onDemand()
+        && launcher != null
+        && Release.isNewer(params.get("version").text(""), settings.version())) {
+      successor = launcher;
+    }
+    // With calls open the newer relay is served here, and moves on with the others when they end.
+    if (closing != null || (successor != null && !hub.hasOpenCalls())) {
+      throw new PatchbayException(Control.RETIRING, "the hub is closing", "try again");
+    }
+  }
+
+  Attach anonymousClient() {
+    return new Attach(
+        0, settings.folders().home(), settings.variables(), null, null, false, Json.MISSING);
+  }
+
+  /**
+   * Disconnects the client that is furthest behind, if clients' queues are what fills the budget.
+   */
+  void shedLoad() {
+    long queued = connections.stream().mapToLong(Connection::backlog).sum();
+    if (queued > hub.budget().used() / 2) {
+      connections.stream()
+          .max(Comparator.comparingLong(Connection::backlog))
+          .ifPresent(
+              slowest -> slowest.drop("the hub's buffers are full and it is furthest behind"));
+    }
+  }
+
+  Json status() {
+    return hub.describe(
+        Json.object()
+            .with("running", true)
+            .with("pid", ProcessHandle.current().pid())
+            .with("socket", address)
+            .with("version", settings.version()));
+  }
+}

@@ -1,0 +1,78 @@
+package dev.patchbay.hub;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.persist.registry.Registry;
+import dev.patchbay.persist.registry.RegistryFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Notices changes to the registry file. Its caller lets one thread at a time use it. */
+final class RegistryWatch {
+
+  /** An editor empties or removes a file for a moment as it saves. */
+  private static final Duration SAVE_TIME = Duration.ofSeconds(1);
+
+  private final RegistryFile file;
+  private final Monitor monitor;
+  private List<Object> seen = List.of("unread");
+  private OptionalLong goneSince = OptionalLong.empty();
+
+  RegistryWatch(RegistryFile file, Monitor monitor) {
+    this.file = file;
+    this.monitor = monitor;
+  }
+
+  /**
+   * The registry, if the file has changed since the last look.
+   *
+   * @throws IOException once for each change that leaves it unreadable
+   */
+  Optional<Registry> poll() throws IOException {
+    List<Object> stamp = stamp();
+    if (stamp.equals(seen)) {
+      goneSince = OptionalLong.empty();
+      return Optional.empty();
+    }
+    if (stamp.isEmpty() && seen.size() > 1) {
+      goneSince = OptionalLong.of(goneSince.orElse(monitor.now()));
+      if (!monitor.hasPassed(SAVE_TIME, goneSince.getAsLong())) {
+        return Optional.empty();
+      }
+    }
+    List<Object> before = seen;
+    seen = stamp;
+    goneSince = OptionalLong.empty();
+    Registry registry = file.read();
+    if (!stamp().equals(stamp) && before.size() > 1) {
+      return Optional.empty(); // It changed while it was read; the next look gets it whole.
+    }
+    return Optional.of(registry);
+  }
+
+  /** Changes whenever the file does; empty while it is absent or has no bytes. */
+  private List<Object> stamp() {
+    try {
+      PosixFileAttributes now = Files.readAttributes(file.path(), PosixFileAttributes.class);
+      return now.size() == 0
+          ? List.of()
+          : List.of(
+              now.lastModifiedTime(),
+              now.size(),
+              now.permissions(),
+              requireNonNullElse(now.fileKey(), ""));
+    } catch (NoSuchFileException absent) {
+      return List.of();
+    } catch (IOException e) {
+      return List.of(PatchbayException.reason(e));
+    }
+  }
+}

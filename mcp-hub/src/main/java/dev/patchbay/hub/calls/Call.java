@@ -1,0 +1,206 @@
+package dev.patchbay.hub.calls;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.json.JsonException;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A request on its way through the hub, in either direction. It ends exactly once: with an answer,
+ * a failure or a cancellation. Guarded by the {@link Monitor}.
+ */
+public final class Call {
+  private static final Logger LOG = LoggerFactory.getLogger(Call.class);
+
+  private final Json id;
+  private final Json progressToken;
+  private final Responder responder;
+  private final Budget budget;
+  private final List<UnaryOperator<Message>> edits = new ArrayList<>(0);
+  private final List<Runnable> cleanups = new ArrayList<>(2);
+  private Message request;
+  private long charged;
+  private @Nullable Consumer<Message> canceller;
+  private boolean open = true;
+
+  /** Creates a call, whose request counts against the budget until it is sent on. */
+  public Call(Message request, Responder responder, Budget budget) {
+    this.id = request.id().copy();
+    this.progressToken = request.progressToken().copy();
+    this.request = request;
+    this.responder = responder;
+    this.budget = budget;
+    this.charged = request.json().size();
+    budget.take(charged);
+  }
+
+  /** A request of the hub's own. */
+  public static Call own(String method, Json params, Responder responder) {
+    return new Call(Message.request(Json.of(0), method, params), responder, Budget.unlimited());
+  }
+
+  public String method() {
+    return request.method();
+  }
+
+  /** The request's parameters. They are let go of once the call is sent on. */
+  public Json params() {
+    return request.params();
+  }
+
+  public boolean isOpen() {
+    return open;
+  }
+
+  public void setParam(String name, Json value) {
+    request = request.withParam(name, value);
+  }
+
+  /** Passes the response through {@code edit}, before the edits that were added earlier. */
+  public void onResponse(UnaryOperator<Message> edit) {
+    edits.addFirst(edit);
+  }
+
+  /** Like {@link #onResponse}, for a result only. */
+  public void onResult(UnaryOperator<Json> edit) {
+    onResponse(
+        response ->
+            response.isError() ? response : response.withResult(edit.apply(response.result())));
+  }
+
+  /** Runs {@code cleanup} when the call ends, however it does. */
+  public void onEnd(Runnable cleanup) {
+    cleanups.add(cleanup);
+  }
+
+  /** Gives up the request for sending under another id. A call can be sent only once. */
+  Message handOver(Json newId, Consumer<Message> onCancel) {
+    if (canceller != null) {
+      throw new IllegalStateException("A call is never sent twice");
+    }
+    canceller = onCancel;
+    Message renumbered = request.renumbered(newId);
+    release();
+    return renumbered;
+  }
+
+  public void succeed(Json result) {
+    answer(Message.result(id, result));
+  }
+
+  public void fail(Problem problem) {
+    fail(ErrorCodes.INTERNAL_ERROR, problem);
+  }
+
+  public void fail(int code, Problem problem) {
+    answer(Control.error(id, code, problem));
+  }
+
+  public void fail(int code, String message) {
+    answer(Message.error(id, code, message));
+  }
+
+  public void failAsUnknownMethod() {
+    fail(ErrorCodes.METHOD_NOT_FOUND, "Method not found");
+  }
+
+  /** Ends the call with a response under any id. Does nothing if it has ended already. */
+  public void answer(Message response) {
+    if (!open) {
+      return;
+    }
+    end();
+    Message edited = response;
+    try {
+      for (UnaryOperator<Message> edit : edits) {
+        edited = edit.apply(edited);
+      }
+    } catch (JsonException e) {
+      edited =
+          Message.error(
+              id, ErrorCodes.INTERNAL_ERROR, "Patchbay refused the answer: " + e.getMessage());
+    }
+    responder.respond(edited.withId(id));
+  }
+
+  /** Runs a step of the call unless it has ended. If the step throws, the call fails. */
+  public void attempt(Runnable step) {
+    try {
+      if (open) {
+        step.run();
+      }
+    } catch (JsonException e) {
+      fail(ErrorCodes.INVALID_REQUEST, "Patchbay refused the message: " + e.getMessage());
+    } catch (RuntimeException e) {
+      LOG.error("{} failed in the hub", Json.of(method()), e);
+      fail(new Problem("internal_error", "the hub failed on this call", "see: patchbay logs"));
+    }
+  }
+
+  /** Sends the caller something that belongs to this call. */
+  public void report(Message message) {
+    responder.report(message);
+  }
+
+  /** Passes progress on under the caller's own token, if it asked for any. */
+  public void progress(Message notification) {
+    if (progressToken.isPresent()) {
+      report(notification.withParam("progressToken", progressToken));
+    }
+  }
+
+  /** Ends the call with no response, and passes the notification to whoever works on it. */
+  public void cancel(Message notification) {
+    if (open) {
+      recall(notification);
+      end();
+      responder.dropped();
+    }
+  }
+
+  public void cancel(String reason) {
+    cancel(cancellation(reason));
+  }
+
+  /** Fails the call for the caller, and cancels it for whoever works on it. */
+  public void abort(Problem problem) {
+    if (open) {
+      recall(cancellation(problem.message()));
+      fail(problem);
+    }
+  }
+
+  private void recall(Message notification) {
+    if (canceller != null) {
+      canceller.accept(notification);
+    }
+  }
+
+  private Message cancellation(String reason) {
+    return Message.notification(
+        Methods.CANCELLED, Json.object().with("requestId", id).with("reason", reason));
+  }
+
+  private void end() {
+    open = false;
+    release();
+    cleanups.forEach(Runnable::run);
+  }
+
+  private void release() {
+    request = Message.request(id, request.method(), Json.MISSING);
+    budget.release(charged);
+    charged = 0;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.patchbay.hub.calls;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The one lock that guards all routing state: sessions, servers and the calls between them.
+ *
+ * <p>Messages are parsed before it is taken and written after it is released. Under it they are
+ * only queued, and at most a few small local files are read. With one lock there is no lock order
+ * to get wrong, and a race between a cancellation, a crash and an answer has one winner.
+ */
+public final class Monitor {
+  private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+
+  private final LongSupplier ticker;
+
+  /** Work that may block, and so runs on a thread of its own. */
+  public interface Task {
+    void run() throws InterruptedException;
+  }
+
+  /**
+   * Creates the lock.
+   *
+   * @param ticker monotonic nanoseconds, by which idle times, time-outs and back-off are judged
+   */
+  public Monitor(LongSupplier ticker) {
+    this.ticker = ticker;
+  }
+
+  public long now() {
+    return ticker.getAsLong();
+  }
+
+  public boolean hasPassed(Duration duration, long since) {
+    return now() - since >= duration.toNanos();
+  }
+
+  /** Wakes those who {@link #await} a change. */
+  public synchronized void changed() {
+    notifyAll();
+  }
+
+  /** Waits with the lock released until the condition holds, and tells whether it does. */
+  public synchronized boolean await(BooleanSupplier condition, Duration patience)
+      throws InterruptedException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (!condition.getAsBoolean()) {
+      long left = deadline - System.nanoTime();
+      if (left <= 0) {
+        return false;
+      }
+      TimeUnit.NANOSECONDS.timedWait(this, left);
+    }
+    return true;
+  }
+
+  /** Runs a task on a new thread, which does not hold the lock. */
+  public static void background(Task task) {
+    Thread.startVirtualThread(
+        () -> {
+          try {
+            task.run();
+          } catch (InterruptedException | RuntimeException e) {
+            LOG.error("a background task failed", e);
+          }
+        });
+  }
+
+  /**
+   * Finishes a call when a condition holds or the patience runs out: at once if it holds already,
+   * else from another thread. {@code then} runs under the lock, and not if the call was cancelled.
+   */
+  public void when(BooleanSupplier condition, Duration patience, Call call, Runnable then) {
+    if (condition.getAsBoolean()) {
+      call.attempt(then);
+      return;
+    }
+    background(
+        () -> {
+          synchronized (this) {
+            await(() -> !call.isOpen() || condition.getAsBoolean(), patience);
+            call.attempt(then);
+          }
+        });
+  }
+}

@@ -1,0 +1,310 @@
+package dev.patchbay.hub.clients;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.launch.Launch;
+import dev.patchbay.hub.launch.Resolver;
+import dev.patchbay.hub.servers.Instance;
+import dev.patchbay.hub.servers.Seat;
+import dev.patchbay.hub.servers.Tenant;
+import dev.patchbay.persist.catalog.Catalog;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Downgrade;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.mcp.LogLevel;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.mcp.ProtocolVersion;
+import dev.patchbay.protocol.rpc.Message;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's tie to one server: which process serves it, or why none can. Guarded by the monitor.
+ */
+final class Binding implements Tenant {
+  private final Session session;
+  private final Surroundings hub;
+  private final Map<String, Boolean> subscriptions = new LinkedHashMap<>();
+
+  /** By the server's own URI, the name under which the client subscribed, where that differs. */
+  private final Map<String, String> aliases = new HashMap<>();
+
+  /** The lists that the client was given while this server's part was still unknown. */
+  private final Set<ListKind> missed = EnumSet.noneOf(ListKind.class);
+
+  private ServerEntry entry;
+  private Seat seat;
+  private @Nullable Launch launch;
+  private @Nullable Instance instance;
+  private @Nullable Problem problem;
+
+  /** Whether the client has called the instance, and so may have state there. */
+  private boolean committed;
+
+  private boolean closed;
+
+  Binding(Session session, ServerEntry entry, Surroundings hub) {
+    this.session = session;
+    this.entry = entry;
+    this.hub = hub;
+    this.seat = session.seat();
+  }
+
+  /** Resolves the entry anew, and returns the lists that may now differ for the client. */
+  Set<ListKind> update(ServerEntry fresh) {
+    entry = fresh;
+    seat = session.seat();
+    Instance target = null;
+    try {
+      launch = Resolver.resolve(entry, seat.variables(), seat.project().folder(), hub.home());
+      problem = null;
+      target = hub.pool().place(entry, launch, seat);
+    } catch (PatchbayException e) {
+      problem = e.problem();
+    }
+    if (instance != null
+        && target != null
+        && committed
+        && hub.pool().canStay(instance, target, seat)) {
+      target = instance;
+    }
+    if (Objects.equals(target, instance)) {
+      align();
+      return Set.of();
+    }
+    Catalog before = catalog();
+    committed = false;
+    moveTo(target, true);
+    return target != null && target.catalog() == null
+        ? EnumSet.allOf(ListKind.class)
+        : Catalog.differences(before, catalog());
+  }
+
+  /** Lets go of the server, and returns the lists that it had a part in. */
+  Set<ListKind> close() {
+    closed = true;
+    Catalog before = catalog();
+    problem =
+        new Problem(
+            "server_removed",
+            "server \"" + name() + "\" was removed or disabled",
+            "see: patchbay list");
+    moveTo(null, !session.isClosed());
+    return Catalog.differences(before, null);
+  }
+
+  private void moveTo(@Nullable Instance target, boolean moving) {
+    List<Call> unsent = instance == null ? List.of() : instance.detach(this, moving);
+    instance = target;
+    if (target != null) {
+      target.attach(this);
+    }
+    unsent.forEach(call -> call.attempt(() -> forward(call)));
+  }
+
+  /** The instance. A failed resolution is tried again, since a program may have been installed. */
+  @Nullable Instance resolved() {
+    if (instance == null && !closed) {
+      update(entry);
+      if (problem == null) {
+        hub.directory().unresolved().remove(name());
+      } else {
+        hub.directory().unresolved().put(name(), problem);
+      }
+    }
+    return instance;
+  }
+
+  /** Starts the server if its catalog is unknown. */
+  void warm() {
+    Instance target = resolved();
+    if (target != null && target.catalog() == null) {
+      target.start(this);
+    }
+  }
+
+  /** Sends a call to the server, and its answer back in a form that the client can read. */
+  void call(Call call) {
+    ProtocolVersion version = seat.profile().version();
+    String method = call.method();
+    if (version.isBefore(ProtocolVersion.V2025_06_18)) {
+      // A server that agreed to the client's own version answers for itself.
+      call.onResult(
+          result -> isNewerThan(version) ? Downgrade.result(method, result, version) : result);
+    }
+    if (method.equals(Methods.UNSUBSCRIBE) && instance != null) {
+      aliases.remove(call.params().get("uri").text(""));
+      instance.unsubscribe(call, this);
+    } else {
+      forward(call);
+    }
+  }
+
+  private boolean isNewerThan(ProtocolVersion version) {
+    Catalog catalog = catalog();
+    return catalog != null && version.isBefore(catalog.version());
+  }
+
+  @Override
+  public void forward(Call call) {
+    Instance target = resolved();
+    if (target == null) {
+      call.fail(requireNonNull(problem));
+      return;
+    }
+    if (!committed && target.catalog() != null && ListKind.askedBy(call.method()) == null) {
+      committed = true;
+      Instance shared = hub.pool().share(target, seat);
+      if (!shared.equals(target)) {
+        moveTo(shared, true);
+        target = shared;
+      }
+    }
+    target.submit(call, this);
+  }
+
+  void align() {
+    if (instance != null) {
+      instance.align();
+    }
+  }
+
+  void subscribeAs(String uri, String alias) {
+    aliases.put(uri, alias);
+  }
+
+  /** The server's part of a list. If it is not known yet, the client is told once it is. */
+  List<Json> itemsForList(ListKind kind) {
+    if (catalog() == null) {
+      missed.add(kind);
+    }
+    return items(kind);
+  }
+
+  List<Json> items(ListKind kind) {
+    Catalog catalog = catalog();
+    return catalog == null ? List.of() : catalog.items(kind);
+  }
+
+  String name() {
+    return entry.name().value();
+  }
+
+  ServerEntry entry() {
+    return entry;
+  }
+
+  @Nullable Instance instance() {
+    return instance;
+  }
+
+  @Nullable Catalog catalog() {
+    return instance == null ? null : instance.catalog();
+  }
+
+  /** True while a start that will bring the first catalog is under way. */
+  boolean isWarming() {
+    return instance != null && instance.catalog() == null && instance.isStarting();
+  }
+
+  /** Why the server cannot be used, or why it last failed; null if all is well. */
+  @Nullable Problem problem() {
+    return instance == null ? problem : instance.problem();
+  }
+
+  @Override
+  public Seat seat() {
+    return seat;
+  }
+
+  @Override
+  public Launch launch() {
+    return requireNonNull(launch);
+  }
+
+  @Override
+  public List<Json> roots() {
+    return session.roots();
+  }
+
+  @Override
+  public @Nullable LogLevel logLevel() {
+    return session.logLevel();
+  }
+
+  @Override
+  public Map<String, Boolean> subscriptions() {
+    return subscriptions;
+  }
+
+  @Override
+  public void tell(Message notification, @Nullable Call cause) {
+    Message shown = notification;
+    if (notification.method().equals(Methods.LOG)) {
+      LogLevel level = LogLevel.of(notification.params().get("level"));
+      LogLevel wanted = session.logLevel();
+      if (level != null && wanted != null && level.compareTo(wanted) < 0) {
+        return;
+      }
+      if (session.attach().server() == null && !notification.params().has("logger")) {
+        shown = notification.withParam("logger", Json.of(name()));
+      }
+    } else if (notification.method().equals(Methods.RESOURCE_UPDATED)) {
+      String alias = aliases.get(notification.params().get("uri").text(""));
+      shown = alias == null ? notification : notification.withParam("uri", Json.of(alias));
+    }
+    session.send(shown, cause);
+  }
+
+  @Override
+  public void ask(Call question, @Nullable Call cause) {
+    session.ask(question, cause);
+  }
+
+  @Override
+  public void listsChanged(Set<ListKind> kinds, boolean first) {
+    session.announce(
+        first ? kinds.stream().filter(missed::contains).collect(Collectors.toSet()) : kinds);
+    missed.clear();
+  }
+
+  @Override
+  public void startFailed(Problem failure) {
+    if (!missed.isEmpty()) {
+      report(failure, null);
+    }
+  }
+
+  /** Tells the client why the server is absent from a list, which has no room for an error. */
+  void report(Problem failure, @Nullable Call cause) {
+    Json params =
+        Json.object()
+            .with("level", LogLevel.ERROR.wireName())
+            .with("logger", "patchbay")
+            .with("data", failure.describe());
+    tell(Message.notification(Methods.LOG, params), cause);
+  }
+
+  @Override
+  public void rebind() {
+    boolean warming = isWarming();
+    Set<ListKind> changed = update(entry);
+    if (warming) {
+      warm(); // Whoever waits for a first catalog now waits for another process's.
+    } else {
+      session.announce(changed);
+    }
+    hub.monitor().changed();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.persist.registry.Registry;
+import dev.patchbay.persist.registry.ServerEntry;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The registry as sessions see it. Guarded by the monitor. */
+public final class Directory {
+  private final Map<String, Problem> unresolved = new HashMap<>();
+  private Registry registry = Registry.EMPTY;
+  private @Nullable Problem fault;
+  private boolean everRead;
+
+  /** The last registry that could be read. */
+  public Registry registry() {
+    return registry;
+  }
+
+  /** What is wrong with the file now, or null. */
+  public @Nullable Problem fault() {
+    return fault;
+  }
+
+  /** By server, why its entry could not be resolved for the last client that wanted it. */
+  public Map<String, Problem> unresolved() {
+    return unresolved;
+  }
+
+  public void update(Registry fresh) {
+    unresolved
+        .keySet()
+        .removeIf(name -> !Objects.equals(registry.servers().get(name), fresh.servers().get(name)));
+    registry = fresh;
+    fault = null;
+    everRead = true;
+  }
+
+  public void broken(Problem problem) {
+    fault = problem;
+  }
+
+  /** Fails if there is no good copy at all, so that a broken file never looks like an empty one. */
+  void requireReadable() throws PatchbayException {
+    if (fault != null && !everRead) {
+      throw new PatchbayException(fault);
+    }
+  }
+
+  /** The entry of a server that may be used, or a failure that says why it may not. */
+  public ServerEntry require(String name) throws PatchbayException {
+    if (fault != null && !registry.names().contains(name)) {
+      throw new PatchbayException(fault);
+    }
+    return registry.require(name);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.control.Names;
+import dev.patchbay.hub.servers.Instance;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Joins the servers' lists for one client. Guarded by the monitor. */
+final class MergedLists {
+
+  /** How long after its start a server can hold a list up. What comes later is announced. */
+  private static final Duration START_PATIENCE = Duration.ofSeconds(4);
+
+  /** How long a list waits for a running server to repeat one that has changed. */
+  private static final Duration REFRESH_PATIENCE = Duration.ofSeconds(1);
+
+  /** Starts have their own time-out, so this is only a backstop. */
+  private static final Duration FULL_PATIENCE = Duration.ofHours(1);
+
+  /** Several clients read only the first page, so pages are as large as is safe. */
+  private static final int PAGE_BYTES = 8 << 20;
+
+  private final Session session;
+  private final Bindings bindings;
+  private final Surroundings hub;
+
+  MergedLists(Session session, Bindings bindings, Surroundings hub) {
+    this.session = session;
+    this.bindings = bindings;
+    this.hub = hub;
+  }
+
+  void answer(Call call, ListKind kind) {
+    Json cursor = call.params().get("cursor");
+    String offset = cursor.text("").isEmpty() ? "0" : cursor.text("");
+    if (offset.matches("[0-9]{1,9}")) {
+      whenListed(call, kind, () -> page(call, kind, Integer.parseInt(offset)));
+    } else {
+      call.fail(ErrorCodes.INVALID_PARAMS, "Invalid cursor");
+    }
+  }
+
+  /** Runs {@code then} once every server's list is in, or has taken too long. */
+  void whenListed(Call call, ListKind kind, Runnable then) {
+    Duration patience = REFRESH_PATIENCE;
+    List<Binding> awaited = new ArrayList<>();
+    for (Binding binding : bindings.all()) {
+      binding.warm();
+      Instance instance = binding.instance();
+      if (instance == null) {
+        continue;
+      }
+      if (kind == ListKind.RESOURCES) {
+        instance.refreshIfUnannounced(kind);
+      }
+      Duration wait =
+          session.attach().command() ? FULL_PATIENCE : instance.startWait(START_PATIENCE);
+      if (binding.isWarming() && wait.isPositive()) {
+        patience = Collections.max(List.of(patience, wait));
+        awaited.add(binding);
+      } else if (instance.isFetching(kind)) {
+        awaited.add(binding);
+      }
+    }
+    hub.monitor()
+        .when(
+            () -> awaited.stream().noneMatch(binding -> isPending(binding, kind)),
+            patience,
+            call,
+            then);
+  }
+
+  private static boolean isPending(Binding binding, ListKind kind) {
+    Instance instance = binding.instance();
+    return binding.isWarming() || (instance != null && instance.isFetching(kind));
+  }
+
+  /** Runs {@code then} once each of these servers has a catalog, or has failed to start. */
+  void whenKnown(Call call, List<Binding> servers, Runnable then) {
+    servers.forEach(Binding::warm);
+    hub.monitor()
+        .when(() -> servers.stream().noneMatch(Binding::isWarming), FULL_PATIENCE, call, then);
+  }
+
+  private void page(Call call, ListKind kind, int offset) {
+    List<Json> all = merge(kind);
+    if (offset > all.size()) {
+      call.fail(ErrorCodes.INVALID_PARAMS, "Invalid cursor");
+      return;
+    }
+    int end = offset;
+    for (long bytes = 0;
+        end < all.size() && (end == offset || bytes + all.get(end).size() <= PAGE_BYTES);
+        end++) {
+      bytes += all.get(end).size();
+    }
+    Json result =
+        Json.object()
+            .with(kind.field(), Json.array(all.subList(offset, end)))
+            .with("nextCursor", end < all.size() ? Json.of(Integer.toString(end)) : Json.MISSING);
+    call.succeed(offset == 0 && kind == ListKind.TOOLS ? withProblems(result, call) : result);
+  }
+
+  private List<Json> merge(ListKind kind) {
+    boolean named = kind == ListKind.TOOLS || kind == ListKind.PROMPTS;
+    Map<String, Json> merged = new LinkedHashMap<>();
+    for (Binding binding : bindings.all()) {
+      Set<String> seen = new HashSet<>();
+      for (Json item : binding.itemsForList(kind)) {
+        String own = item.get(kind.identity()).text();
+        // One nameless or repeated item would make a strict client drop every server's.
+        if (own != null && seen.add(own)) {
+          String shown =
+              named
+                  ? Names.shown(binding.name(), own)
+                  : merged.containsKey(own) ? ResourceRoutes.alias(binding, own) : own;
+          merged.putIfAbsent(shown, shown.equals(own) ? item : item.with(kind.identity(), shown));
+        }
+      }
+    }
+    return List.copyOf(merged.values());
+  }
+
+  /** Says which servers' tools are absent: in the result for a command, else as log messages. */
+  private Json withProblems(Json result, Call call) {
+    List<Problem> problems = new ArrayList<>();
+    for (Binding binding : bindings.all()) {
+      Problem problem = binding.problem();
+      if (problem != null && binding.items(ListKind.TOOLS).isEmpty()) {
+        problems.add(problem);
+        if (!session.attach().command()) {
+          binding.report(problem, call);
+        }
+      }
+    }
+    problems.addAll(hub.directory().registry().invalid().values());
+    Optional.ofNullable(hub.directory().fault()).ifPresent(problems::add);
+    return problems.isEmpty() || !session.attach().command()
+        ? result
+        : result.with(
+            "_meta",
+            Json.object()
+                .with(
+                    Control.PROBLEMS, Json.array(problems.stream().map(Control::toJson).toList())));
+  }
+}

@@ -1,0 +1,223 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.control.Names;
+import dev.patchbay.hub.servers.Instance;
+import dev.patchbay.persist.catalog.Catalog;
+import dev.patchbay.persist.registry.ServerName;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.mcp.ProtocolVersion;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Message;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * All servers as one, with each tool and prompt under its server's name. Guarded by the monitor.
+ */
+final class MergedView implements View {
+  private static final Json CAPABILITIES =
+      Json.parse(
+          "{\"tools\":{\"listChanged\":true},\"prompts\":{\"listChanged\":true},"
+              + "\"resources\":{\"subscribe\":true,\"listChanged\":true},"
+              + "\"logging\":{},\"completions\":{}}");
+  private static final Json TASKS =
+      Json.parse("{\"cancel\":{},\"requests\":{\"tools\":{\"call\":{}}}}");
+
+  private final Session session;
+  private final Bindings bindings;
+  private final Surroundings hub;
+  private final MergedLists lists;
+  private final ResourceRoutes resources;
+
+  MergedView(Session session, Bindings bindings, Surroundings hub) {
+    this.session = session;
+    this.bindings = bindings;
+    this.hub = hub;
+    this.lists = new MergedLists(session, bindings, hub);
+    this.resources = new ResourceRoutes(bindings);
+  }
+
+  @Override
+  public void initialize(Call call) {
+    ProtocolVersion version = session.profile().version();
+    boolean hasTasks = !version.isBefore(ProtocolVersion.V2025_11_25);
+    String instructions = instructions();
+    call.succeed(
+        Json.object()
+            .with("protocolVersion", version.date())
+            .with("capabilities", CAPABILITIES.with("tasks", hasTasks ? TASKS : Json.MISSING))
+            .with(
+                "serverInfo", Json.object().with("name", "patchbay").with("version", hub.version()))
+            .with("instructions", instructions.isEmpty() ? Json.MISSING : Json.of(instructions)));
+  }
+
+  /** The instructions of the servers whose catalogs are stored. No server is started for them. */
+  private String instructions() {
+    List<String> parts = new ArrayList<>();
+    for (Binding binding : bindings.all()) {
+      Catalog catalog = binding.catalog();
+      String text = catalog == null ? "" : catalog.handshake().get("instructions").text("");
+      if (!text.isBlank()) {
+        parts.add("# For the tools and prompts named " + binding.name() + "__*\n\n" + text.strip());
+      }
+    }
+    return String.join("\n\n", parts);
+  }
+
+  @Override
+  public void handle(Call call) {
+    try {
+      if (!call.method().equals(Methods.SET_LEVEL)) {
+        hub.directory().requireReadable();
+      }
+    } catch (PatchbayException e) {
+      call.fail(e.problem());
+      return;
+    }
+    ListKind kind = ListKind.askedBy(call.method());
+    if (kind != null) {
+      lists.answer(call, kind);
+      return;
+    }
+    Json params = call.params();
+    switch (call.method()) {
+      case Methods.CALL_TOOL ->
+          byName(call, ListKind.TOOLS, params.get("name"), own -> call.setParam("name", own));
+      case Methods.GET_PROMPT ->
+          byName(call, ListKind.PROMPTS, params.get("name"), own -> call.setParam("name", own));
+      case Methods.READ_RESOURCE, Methods.SUBSCRIBE, Methods.UNSUBSCRIBE ->
+          byUri(call, params.get("uri"), own -> call.setParam("uri", own));
+      case Methods.COMPLETE -> complete(call, params.get("ref"));
+      case Methods.GET_TASK, Methods.TASK_RESULT, Methods.CANCEL_TASK -> byTask(call);
+      case Methods.SET_LEVEL -> session.setLogLevel(call);
+      default -> call.failAsUnknownMethod();
+    }
+  }
+
+  private void complete(Call call, Json ref) {
+    // The hub declares completions for all, so a server without them has none to suggest.
+    call.onResponse(
+        response ->
+            response.error().get("code").number(0) == ErrorCodes.METHOD_NOT_FOUND
+                ? Message.result(response.id(), Json.parse("{\"completion\":{\"values\":[]}}"))
+                : response);
+    if (ref.get("type").text("").equals("ref/prompt")) {
+      byName(
+          call,
+          ListKind.PROMPTS,
+          ref.get("name"),
+          own -> call.setParam("ref", ref.with("name", own)));
+    } else {
+      byUri(call, ref.get("uri"), own -> call.setParam("ref", ref.with("uri", own)));
+    }
+  }
+
+  private void byName(Call call, ListKind kind, Json name, Consumer<Json> rename) {
+    String shown = name.text("");
+    Runnable route = () -> routeName(call, kind, shown, rename);
+    if (Names.mayBeShortened(shown)) {
+      // Only a catalog can turn a hash back into a name.
+      lists.whenKnown(
+          call,
+          bindings.all().stream().filter(b -> Names.mayBelongTo(shown, b.name())).toList(),
+          route);
+    } else {
+      route.run();
+    }
+  }
+
+  private void routeName(Call call, ListKind kind, String shown, Consumer<Json> rename) {
+    if (Names.mayBeShortened(shown)) {
+      for (Binding binding : bindings.all()) {
+        List<Json> items =
+            Names.mayBelongTo(shown, binding.name()) ? binding.items(kind) : List.of();
+        for (Json item : items) {
+          if (Names.shown(binding.name(), item.get("name").text("")).equals(shown)) {
+            rename.accept(item.get("name"));
+            send(call, binding);
+            return;
+          }
+        }
+      }
+    }
+    // A name that the catalog lacks still goes to its server, which may have gained it since.
+    int cut = shown.indexOf(ServerName.SEPARATOR);
+    if (cut < 0) {
+      call.fail(
+          ErrorCodes.INVALID_PARAMS,
+          new Problem(
+              "unknown_name",
+              "nothing is named " + Json.of(shown),
+              "use a name from " + kind.method() + ", of the form SERVER__NAME"));
+      return;
+    }
+    Binding binding = bindings.require(shown.substring(0, cut), call);
+    if (binding != null) {
+      rename.accept(Json.of(shown.substring(cut + ServerName.SEPARATOR.length())));
+      send(call, binding);
+    }
+  }
+
+  private void byUri(Call call, Json uri, Consumer<Json> rename) {
+    String shown = uri.text("");
+    Runnable route = () -> routeUri(call, shown, rename);
+    if (resources.exact(shown) != null) {
+      route.run();
+    } else {
+      lists.whenListed(call, ListKind.RESOURCES, route);
+    }
+  }
+
+  private void routeUri(Call call, String shown, Consumer<Json> rename) {
+    ResourceRoutes.Route route = resources.best(shown);
+    if (route == null) {
+      call.answer(
+          Message.error(
+              Json.NULL,
+              ErrorCodes.RESOURCE_NOT_FOUND,
+              "Resource not found",
+              Json.object().with("uri", shown)));
+      return;
+    }
+    if (!route.uri().equals(shown)) {
+      rename.accept(Json.of(route.uri()));
+      if (call.method().equals(Methods.SUBSCRIBE)) {
+        route.binding().subscribeAs(route.uri(), shown);
+      }
+      call.onResult(result -> ResourceRoutes.aliasContents(result, route.binding()));
+    }
+    route.binding().call(call);
+  }
+
+  private void byTask(Call call) {
+    String taskId = call.params().get("taskId").text("");
+    for (Binding binding : bindings.all()) {
+      Instance instance = binding.instance();
+      if (instance != null && instance.ownsTask(binding, taskId)) {
+        send(call, binding);
+        return;
+      }
+    }
+    call.fail(ErrorCodes.INVALID_PARAMS, "Task not found");
+  }
+
+  private void send(Call call, Binding binding) {
+    binding.call(resources.watchingLinks(call, binding));
+  }
+
+  @Override
+  public void notified(Message notification) {
+    // Nothing in it says which server it is for.
+  }
+
+  @Override
+  public boolean announces(ListKind kind) {
+    return true;
+  }
+}

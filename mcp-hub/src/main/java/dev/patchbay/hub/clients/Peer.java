@@ -1,0 +1,10 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.protocol.rpc.Message;
+
+/** The way to one client. It is called under the monitor, and never blocks. */
+public interface Peer {
+
+  /** Sends a message that belongs to none of the client's requests. */
+  void send(Message message);
+}

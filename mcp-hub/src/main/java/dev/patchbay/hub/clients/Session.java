@@ -1,0 +1,311 @@
+package dev.patchbay.hub.clients;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.calls.Incoming;
+import dev.patchbay.hub.calls.Outgoing;
+import dev.patchbay.hub.calls.Responder;
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.hub.servers.ClientProfile;
+import dev.patchbay.hub.servers.Instance;
+import dev.patchbay.hub.servers.Seat;
+import dev.patchbay.persist.registry.ServerName;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.mcp.LogLevel;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.mcp.ProtocolVersion;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Message;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's conversation with the hub: its handshake, its open calls and the questions put to
+ * it. Guarded by the monitor.
+ */
+public final class Session {
+
+  /** How long requests are held for a client that was asked for its roots. */
+  private static final Duration ROOTS_PATIENCE = Duration.ofSeconds(3);
+
+  private final String id;
+  private final Attach attach;
+  private final Peer peer;
+  private final Surroundings hub;
+  private final Workspace workspace;
+  private final Bindings bindings;
+  private final View view;
+  private final Incoming calls;
+  private final Outgoing questions;
+  private final Set<Call> held = new LinkedHashSet<>();
+  private @Nullable ClientProfile profile;
+  private @Nullable LogLevel logLevel;
+  private @Nullable Call rootsRequest;
+  private boolean rootsAsked;
+  private boolean operating;
+  private boolean closed;
+
+  /**
+   * Creates a session.
+   *
+   * @param questionPrefix starts the ids of questions, and differs from any earlier hub's
+   */
+  public Session(String id, String questionPrefix, Attach attach, Peer peer, Surroundings hub) {
+    this.id = id;
+    this.attach = attach;
+    this.peer = peer;
+    this.hub = hub;
+    this.calls = new Incoming(hub.budget());
+    this.questions = new Outgoing(questionPrefix);
+    this.workspace = new Workspace(attach, hub.home());
+    this.bindings = new Bindings(this, hub);
+    String server = attach.server();
+    this.view =
+        server == null
+            ? new MergedView(this, bindings, hub)
+            : new SingleView(this, bindings, server, hub);
+  }
+
+  /** Takes a request from the client. */
+  public void request(Message request, Responder responder) {
+    calls.accept(request, responder, this::handle);
+  }
+
+  /** Takes a notification or a response from the client. */
+  public void receive(Message message) {
+    switch (message.method()) {
+      case "" -> questions.answer(message);
+      case Methods.CANCELLED -> calls.cancel(message);
+      case Methods.INITIALIZED -> beginOperating();
+      case Methods.ROOTS_CHANGED -> askForRoots();
+      case Methods.PROGRESS -> {
+        Call question = questions.progressing(message);
+        if (question != null) {
+          question.progress(message);
+        }
+      }
+      default -> view.notified(message);
+    }
+  }
+
+  private void handle(Call call) {
+    if (call.method().equals(Methods.PING)) {
+      call.succeed(Json.object());
+    } else if (call.method().equals(Methods.DISCOVER)) {
+      // A client of both eras takes any ordinary error as its cue to send "initialize".
+      call.failAsUnknownMethod();
+    } else if (call.method().equals(Methods.INITIALIZE)) {
+      profile = ClientProfile.of(call.params());
+      bindings.refresh();
+      view.initialize(call);
+    } else if (profile == null) {
+      call.fail(
+          ErrorCodes.INVALID_REQUEST,
+          "Send \"initialize\" first. Patchbay speaks MCP up to " + ProtocolVersion.LATEST.date());
+    } else {
+      beginOperating();
+      if (rootsRequest == null) {
+        view.handle(call);
+      } else {
+        held.add(call);
+        call.onEnd(() -> held.remove(call));
+      }
+    }
+  }
+
+  private void beginOperating() {
+    if (profile != null && !rootsAsked) {
+      askForRoots();
+    }
+    operating = profile != null && (operating || rootsRequest == null);
+  }
+
+  /**
+   * Asks the client for its roots, if it has any. Requests wait, because roots decide the route.
+   */
+  void askForRoots() {
+    if (profile == null || !profile.offersRoots() || closed) {
+      return;
+    }
+    rootsAsked = true;
+    Call request = Call.own(Methods.LIST_ROOTS, Json.MISSING, this::takeRoots);
+    Call superseded = rootsRequest;
+    rootsRequest = request;
+    if (superseded != null) {
+      superseded.cancel("the roots have changed again");
+    }
+    ask(request, null);
+    // An answer that comes later still counts; it only no longer holds requests up.
+    hub.monitor().when(() -> !request.isOpen(), ROOTS_PATIENCE, request, this::releaseHeld);
+  }
+
+  private void takeRoots(Message answer) {
+    if (!closed && !answer.isError()) {
+      workspace.setRoots(answer.result().get("roots").elements());
+      bindings.refresh();
+    }
+    releaseHeld();
+  }
+
+  private void releaseHeld() {
+    rootsRequest = null;
+    operating = true;
+    List<Call> released = List.copyOf(held);
+    held.clear();
+    released.forEach(call -> call.attempt(() -> view.handle(call)));
+    hub.monitor().changed();
+  }
+
+  boolean awaitsRoots() {
+    return rootsRequest != null;
+  }
+
+  /** Sends the client a request, along with the call that led to it if that is still open. */
+  void ask(Call question, @Nullable Call cause) {
+    if (questions.send(question, message -> send(message, cause)) == null) {
+      question.fail(ErrorCodes.INTERNAL_ERROR, "The client has disconnected");
+    }
+  }
+
+  boolean send(Message message, @Nullable Call cause) {
+    if (closed) {
+      return false;
+    }
+    if (cause != null && cause.isOpen()) {
+      cause.report(message);
+    } else {
+      peer.send(message);
+    }
+    return true;
+  }
+
+  /** Tells the client that these lists have changed. */
+  void announce(Set<ListKind> kinds) {
+    if (operating) {
+      kinds.stream()
+          .filter(view::announces)
+          .map(ListKind::changed)
+          .distinct()
+          .forEach(method -> send(Message.notification(method, Json.MISSING), null));
+    }
+  }
+
+  /** Answers {@code logging/setLevel}. The hub filters for each client. */
+  void setLogLevel(Call call) {
+    LogLevel level = LogLevel.of(call.params().get("level"));
+    if (level == null) {
+      call.fail(
+          ErrorCodes.INVALID_PARAMS,
+          "\"level\" must be one of "
+              + Stream.of(LogLevel.values()).map(LogLevel::wireName).toList());
+      return;
+    }
+    logLevel = level;
+    bindings.all().forEach(Binding::align);
+    call.succeed(Json.object());
+  }
+
+  /** Restores what the client had set up with an earlier hub, which its relay has kept. */
+  public void resume(Json state) {
+    if (!state.has("initialize")) {
+      return;
+    }
+    profile = ClientProfile.of(state.get("initialize"));
+    logLevel = LogLevel.of(state.get("level"));
+    bindings.refresh();
+    operating = true;
+    // Whatever changed while there was no hub went unannounced.
+    announce(EnumSet.allOf(ListKind.class));
+    operating = false;
+    beginOperating();
+    for (Json uri : state.get("subscriptions").elements()) {
+      Call call = Call.own(Methods.SUBSCRIBE, Json.object().with("uri", uri.copy()), ignored -> {});
+      call.attempt(() -> handle(call));
+    }
+  }
+
+  /** Starts a server as a shell command would, and returns the instance. */
+  public Instance start(ServerName server) throws PatchbayException {
+    profile = ClientProfile.of(Json.object());
+    bindings.refresh();
+    Binding binding = requireNonNull(bindings.get(server.value()));
+    Instance instance = binding.resolved();
+    if (instance == null) {
+      throw new PatchbayException(requireNonNull(binding.problem()));
+    }
+    instance.start(binding);
+    return instance;
+  }
+
+  public void registryChanged() {
+    if (profile != null) {
+      bindings.refresh();
+    }
+  }
+
+  public int openCalls() {
+    return calls.size();
+  }
+
+  /** Fails the open calls, for a client that is still there to hear it. */
+  public void abortCalls(Problem problem) {
+    calls.all().forEach(call -> call.abort(problem));
+  }
+
+  /** Cancels the client's calls, and lets go of its servers. */
+  public void close() {
+    closed = true;
+    calls.all().forEach(call -> call.cancel("the client has disconnected"));
+    questions.failAll(
+        new Problem("client_left", "the client has disconnected", "ask again when it calls"));
+    bindings.close();
+  }
+
+  public Json status() {
+    Path project = workspace.project().folder();
+    return Json.object()
+        .with("id", id)
+        .with("name", profile == null ? null : profile.hello().get("clientInfo").get("name").text())
+        .with("pid", attach.pid())
+        .with("protocolVersion", profile == null ? null : profile.version().date())
+        .with("server", attach.server())
+        .with("project", project == null ? null : project.toString())
+        .with("projectSource", workspace.project().source())
+        .with("openCalls", calls.size());
+  }
+
+  Seat seat() {
+    boolean exact = attach.server() != null && !attach.command();
+    return new Seat(id, profile(), attach.variables(), workspace.project(), exact);
+  }
+
+  ClientProfile profile() {
+    return requireNonNull(profile);
+  }
+
+  Attach attach() {
+    return attach;
+  }
+
+  List<Json> roots() {
+    return workspace.roots();
+  }
+
+  @Nullable LogLevel logLevel() {
+    return logLevel;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+}

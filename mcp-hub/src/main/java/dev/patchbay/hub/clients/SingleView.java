@@ -1,0 +1,138 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.servers.Instance;
+import dev.patchbay.persist.catalog.Catalog;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.mcp.ProtocolVersion;
+import dev.patchbay.protocol.rpc.Message;
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/** One server under its own names, instructions and capabilities. Guarded by the monitor. */
+final class SingleView implements View {
+
+  /** Starts have their own time-out, so this is only a backstop. */
+  private static final Duration START_PATIENCE = Duration.ofHours(1);
+
+  private final Session session;
+  private final Bindings bindings;
+  private final String server;
+  private final Monitor monitor;
+
+  SingleView(Session session, Bindings bindings, String server, Surroundings hub) {
+    this.session = session;
+    this.bindings = bindings;
+    this.server = server;
+    this.monitor = hub.monitor();
+  }
+
+  @Override
+  public void initialize(Call call) {
+    Binding binding = bindings.get(server);
+    Problem problem = binding == null ? null : binding.problem();
+    if (problem != null && problem.code().equals("no_project")) {
+      // Early, but the server cannot answer the handshake until its project is known.
+      session.askForRoots();
+    }
+    monitor.when(
+        () -> !session.awaitsRoots(),
+        START_PATIENCE,
+        call,
+        () -> withCatalog(call, catalog -> call.succeed(handshake(catalog))));
+  }
+
+  private Json handshake(Catalog catalog) {
+    ProtocolVersion asked = session.profile().version();
+    return asked.isBefore(catalog.version())
+        ? catalog.handshake().with("protocolVersion", asked.date())
+        : catalog.handshake();
+  }
+
+  @Override
+  public void handle(Call call) {
+    Binding binding = bindings.require(server, call);
+    if (binding == null) {
+      return;
+    }
+    ListKind kind = ListKind.askedBy(call.method());
+    if (kind != null) {
+      withCatalog(call, catalog -> list(call, kind, binding, catalog));
+    } else if (call.method().equals(Methods.SET_LEVEL)) {
+      withCatalog(call, catalog -> setLevel(call, binding, catalog));
+    } else {
+      binding.call(call);
+    }
+  }
+
+  /** A running server answers for itself, pages and all. Otherwise the catalog does. */
+  private static void list(Call call, ListKind kind, Binding binding, Catalog catalog) {
+    Instance instance = binding.instance();
+    Json stored = catalog.lists().get(kind);
+    boolean running = instance != null && instance.isRunning();
+    if (running || call.params().get("cursor").text() != null) {
+      binding.call(call);
+    } else if (stored != null) {
+      call.succeed(stored);
+    } else if (catalog.capabilities().has(kind.capability())) {
+      binding.call(call);
+    } else {
+      call.failAsUnknownMethod();
+    }
+  }
+
+  private void setLevel(Call call, Binding binding, Catalog catalog) {
+    Instance instance = binding.instance();
+    if (catalog.capabilities().has("logging")) {
+      session.setLogLevel(call);
+    } else if (instance != null && instance.isRunning()) {
+      binding.call(call);
+    } else {
+      call.failAsUnknownMethod();
+    }
+  }
+
+  /** Runs {@code then} with the server's catalog, starting the server if none is stored. */
+  private void withCatalog(Call call, Consumer<Catalog> then) {
+    Binding binding = bindings.require(server, call);
+    if (binding == null) {
+      return;
+    }
+    binding.warm();
+    monitor.when(
+        () -> !binding.isWarming(),
+        START_PATIENCE,
+        call,
+        () -> {
+          Catalog catalog = binding.catalog();
+          Problem problem = binding.problem();
+          if (catalog != null) {
+            then.accept(catalog);
+          } else if (problem != null) {
+            call.fail(problem);
+          } else {
+            withCatalog(call, then); // The entry changed in the meantime.
+          }
+        });
+  }
+
+  @Override
+  public void notified(Message notification) {
+    Binding binding = bindings.get(server);
+    Instance instance = binding == null ? null : binding.instance();
+    if (instance != null) {
+      instance.tell(notification);
+    }
+  }
+
+  @Override
+  public boolean announces(ListKind kind) {
+    Binding binding = bindings.get(server);
+    Catalog catalog = binding == null ? null : binding.catalog();
+    return catalog == null ? kind == ListKind.TOOLS : catalog.capabilities().has(kind.capability());
+  }
+}

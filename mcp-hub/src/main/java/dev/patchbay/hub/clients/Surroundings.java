@@ -1,0 +1,20 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.servers.ServerPool;
+import dev.patchbay.protocol.stream.Budget;
+import java.nio.file.Path;
+
+/**
+ * What every session works with.
+ *
+ * @param home the hub's home folder, where a server with no project starts
+ * @param version the hub's own, as clients are told
+ */
+public record Surroundings(
+    Monitor monitor,
+    Budget budget,
+    ServerPool pool,
+    Directory directory,
+    Path home,
+    String version) {}

@@ -1,0 +1,20 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.rpc.Message;
+
+/** What a client sees as its server: all servers merged, or one alone. Called under the monitor. */
+interface View {
+
+  void initialize(Call call);
+
+  /** Handles any request after the handshake that the session does not answer itself. */
+  void handle(Call call);
+
+  /** Handles a notification that the session does not know. */
+  void notified(Message notification);
+
+  /** Whether the client was told that it may hear of changes to a list. */
+  boolean announces(ListKind kind);
+}

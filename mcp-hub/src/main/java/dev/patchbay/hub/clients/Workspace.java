@@ -1,0 +1,43 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.hub.launch.Project;
+import dev.patchbay.protocol.json.Json;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+
+/** A client's project and roots. Guarded by the monitor. */
+final class Workspace {
+  private final Attach client;
+  private final Path home;
+  private Project project;
+  private List<Json> roots = List.of();
+
+  Workspace(Attach client, Path home) {
+    this.client = client;
+    this.home = home;
+    this.project = Project.of(client, List.of(), home);
+  }
+
+  /** Takes the roots that the client has given. */
+  void setRoots(List<Json> given) {
+    project = Project.of(client, given, home);
+    // Roots that lead elsewhere than the project that the user named are not that project's.
+    boolean foreign =
+        client.project() != null
+            && !given.isEmpty()
+            && !Objects.equals(Project.folderOf(given.getFirst()), project.folder());
+    roots = foreign ? List.of() : given.stream().map(Json::copy).toList();
+  }
+
+  Project project() {
+    return project;
+  }
+
+  /** The client's own roots, else its project's folder. */
+  List<Json> roots() {
+    Path folder = project.folder();
+    return roots.isEmpty() && folder != null ? List.of(Project.rootOf(folder)) : roots;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.patchbay.hub.control;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.Message;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages that Patchbay's own commands exchange with a hub, beside MCP. Relays of older
+ * releases send them, so they only ever gain members.
+ */
+public final class Control {
+
+  /** Opens a client's connection. Its parameters are an {@link Attach}. */
+  public static final String ATTACH = "patchbay/attach";
+
+  public static final String STATUS = "patchbay/status";
+  public static final String STOP = "patchbay/stop";
+
+  /** Restarts a server. Its parameters are an {@link Attach} that names it. */
+  public static final String RESTART = "patchbay/restart";
+
+  /** The hub's last word to a relay, with a {@code reason} and perhaps a successor's launcher. */
+  public static final String CLOSING = "patchbay/closing";
+
+  /** The code of the refusal by a hub that is about to exit. The caller waits for the next. */
+  public static final String RETIRING = "hub_retiring";
+
+  /** The code of the refusal by a hub that serves another state folder. */
+  public static final String WRONG_HUB = "wrong_hub";
+
+  /** The {@code _meta} key under which a command's list names the servers that are not in it. */
+  public static final String PROBLEMS = "dev.patchbay/problems";
+
+  private Control() {}
+
+  public static Json toJson(Problem problem) {
+    return Json.object()
+        .with("code", problem.code())
+        .with("message", problem.message())
+        .with("fix", problem.fix());
+  }
+
+  /** An error whose text a person or a model can act on, and whose data a program can. */
+  public static Message error(Json id, int code, Problem problem) {
+    return Message.error(id, code, problem.describe(), toJson(problem));
+  }
+
+  /** The fate of a call whose connection to the hub broke. */
+  public static Problem hubLost() {
+    return new Problem(
+        "hub_lost",
+        "the connection to the hub ended while this call was in flight",
+        "the call may have had effects, so check before you repeat it; the next call reconnects; the cause may be in: patchbay logs");
+  }
+
+  /** The reverse of {@link #toJson}; null if the value has another shape. */
+  public static @Nullable Problem problem(Json json) {
+    String code = json.get("code").text();
+    String message = json.get("message").text();
+    String fix = json.get("fix").text();
+    return code == null || message == null || fix == null ? null : new Problem(code, message, fix);
+  }
+}

@@ -1,0 +1,189 @@
+package dev.patchbay.hub.launch;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Variables;
+import dev.patchbay.persist.catalog.Digest;
+import dev.patchbay.persist.registry.Scope;
+import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.Template;
+import dev.patchbay.protocol.json.Json;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what one registry entry means for one client. */
+public final class Resolver {
+  private static final String SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin";
+
+  private final ServerEntry entry;
+  private final Variables client;
+  private final @Nullable Path project;
+  private final Path home;
+  private final List<Map.Entry<String, String>> sensitive = new ArrayList<>();
+
+  private Resolver(ServerEntry entry, Variables client, @Nullable Path project, Path home) {
+    this.entry = entry;
+    this.client = client;
+    this.project = project;
+    this.home = home;
+  }
+
+  /** Fills in the entry's variables and finds its program. Starts nothing. */
+  public static Launch resolve(
+      ServerEntry entry, Variables client, @Nullable Path project, Path home)
+      throws PatchbayException {
+    Resolver resolver = new Resolver(entry, client, project, home);
+    if (!(entry.target() instanceof ServerEntry.Program program)) {
+      throw resolver.failure(
+          "remote_unsupported",
+          "it is a remote server, and this version of Patchbay runs only local ones",
+          "patchbay add " + entry.name() + " --force -- npx -y mcp-remote URL");
+    }
+    try {
+      return resolver.launch(program);
+    } catch (InvalidPathException e) {
+      throw resolver.failure(
+          "invalid_entry", "a path in its entry is not valid here", "correct the entry");
+    }
+  }
+
+  private Launch launch(ServerEntry.Program program) throws PatchbayException {
+    Map<String, String> own = new TreeMap<>();
+    for (Map.Entry<String, String> variable : program.env().entrySet()) {
+      String value = expand(variable.getValue());
+      own.put(variable.getKey(), value);
+      sensitive.add(Map.entry(variable.getKey(), value));
+    }
+    Map<String, String> environment = BaseEnvironment.from(client);
+    environment.putIfAbsent("HOME", home.toString());
+    environment.put("PATH", searchPath(program));
+    environment.putAll(own);
+
+    Path directory = directory(program);
+    List<String> command = new ArrayList<>();
+    command.add(executable(program, environment.getOrDefault("PATH", ""), directory).toString());
+    for (String arg : program.args()) {
+      command.add(expand(arg));
+    }
+    String identity =
+        Digest.of(
+            List.of(
+                Json.strings(command).toString(),
+                Json.object(own).toString(),
+                directory.toString(),
+                program.path()));
+    return new Launch(command, environment, directory, identity, Secrets.of(command, sensitive));
+  }
+
+  private String searchPath(ServerEntry.Program program) {
+    Set<String> folders = new LinkedHashSet<>();
+    Collections.addAll(folders, program.path().split(":", -1));
+    Collections.addAll(folders, client.get("PATH").orElse("").split(":", -1));
+    // A relative folder would let any project supply the program.
+    folders.removeIf(folder -> !folder.startsWith("/"));
+    return folders.isEmpty() ? SYSTEM_PATH : String.join(":", folders);
+  }
+
+  private Path directory(ServerEntry.Program program) throws PatchbayException {
+    Path usual = project == null || entry.scope() == Scope.SHARED ? home : project;
+    Path directory = usual.resolve(expandPath(program.cwd())).normalize();
+    if (!Files.isDirectory(directory)) {
+      throw failure(
+          "missing_directory",
+          "its working directory "
+              + (program.cwd().isEmpty() ? usual : program.cwd())
+              + " does not exist",
+          "create it, or correct \"cwd\" in the entry");
+    }
+    return directory;
+  }
+
+  private Path executable(ServerEntry.Program program, String searchPath, Path directory)
+      throws PatchbayException {
+    String command = expandPath(program.command());
+    boolean direct = command.contains("/");
+    for (String folder : direct ? new String[] {""} : searchPath.split(":", -1)) {
+      Path candidate = directory.resolve(folder).resolve(command);
+      if (Files.isRegularFile(candidate) && Files.isExecutable(candidate)) {
+        return candidate;
+      }
+    }
+    // Past the first word may stand arguments, and so secrets.
+    String shown = program.command().strip().replaceFirst("(?s)\\s.*", " ...");
+    String add = "patchbay add " + entry.name() + " --force -- ";
+    if (direct && Files.exists(directory.resolve(command))) {
+      throw failure("command_not_found", shown + " is not an executable file", "chmod +x " + shown);
+    }
+    throw failure(
+        "command_not_found",
+        shown + (direct ? " does not exist" : " is not on its PATH"),
+        command.strip().contains(" ")
+            ? "give the program and each argument as a word of its own: " + add + "PROGRAM ARG..."
+            : add + "/full/path/to/" + shown.substring(shown.lastIndexOf('/') + 1) + " ...");
+  }
+
+  private String expandPath(String template) throws PatchbayException {
+    boolean inHome = template.equals("~") || template.startsWith("~/");
+    return inHome ? home + expand(template.substring(1)) : expand(template);
+  }
+
+  private String expand(String template) throws PatchbayException {
+    return Template.expand(template, this::valueOf);
+  }
+
+  private String valueOf(String name, @Nullable String fallback) throws PatchbayException {
+    if (name.equals(Template.PROJECT)) {
+      return projectOr(fallback);
+    }
+    if (name.startsWith("secret:")) {
+      throw failure(
+          "missing_variable",
+          "it uses ${" + name + "}, and this version of Patchbay has no secret store",
+          "use ${VARIABLE}, or put the value into the entry's \"env\"");
+    }
+    String value = client.get(name).orElse(entry.saved().get(name));
+    if (value != null) {
+      sensitive.add(Map.entry(name, value));
+      return value;
+    }
+    if (fallback == null) {
+      throw failure(
+          "missing_variable",
+          "it uses ${" + name + "}, which this client does not set",
+          "set "
+              + name
+              + " for the client, or store it: patchbay add "
+              + entry.name()
+              + " --force --save-env ...");
+    }
+    return fallback;
+  }
+
+  private String projectOr(@Nullable String fallback) throws PatchbayException {
+    if (project != null) {
+      return project.toString();
+    }
+    if (fallback != null) {
+      return fallback;
+    }
+    throw failure(
+        "no_project",
+        "it uses ${project}, and this client is in no project (/, the home folder and a"
+            + " client's own settings folder never count as one)",
+        "start the client in a project's folder, or pass --project DIR to patchbay");
+  }
+
+  private PatchbayException failure(String code, String cause, String fix) {
+    return new PatchbayException(
+        code, "server \"" + entry.name() + "\" did not start: " + cause, fix);
+  }
+}

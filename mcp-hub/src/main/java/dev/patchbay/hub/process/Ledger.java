@@ -1,0 +1,97 @@
+package dev.patchbay.hub.process;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.persist.files.StateFile;
+import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The process trees that a hub has started, on disk so that its successor can end them. Any thread
+ * may call it; its monitor guards the trees and the file.
+ */
+public final class Ledger {
+  private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+
+  private final StateFile file;
+  private final ProcessTable table = ProcessTable.ofThisSystem();
+  private final Set<ProcessTree> trees = new LinkedHashSet<>();
+  private Json saved = Json.MISSING;
+
+  /** Only the holder of the hub's lock may create one. */
+  public Ledger(StateFile file) {
+    this.file = file;
+  }
+
+  /** Ends what an earlier hub of this boot left running, and returns when it is gone. */
+  public void endLeftovers() {
+    Json stored = file.read();
+    if (!table.boot().equals(stored.get("boot").text())) {
+      return;
+    }
+    List<ProcessTree> leftovers =
+        stored.get("trees").elements().stream()
+            .map(json -> ProcessTree.fromJson(table, json))
+            .toList();
+    if (leftovers.isEmpty()) {
+      return;
+    }
+    LOG.info("ending what is left of {} servers of an earlier hub", leftovers.size());
+    synchronized (this) {
+      trees.addAll(leftovers);
+    }
+    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      leftovers.forEach(tree -> threads.execute(() -> end(tree)));
+    }
+  }
+
+  /** Notes the trees' present members, which may later lose every other link to their server. */
+  public synchronized void observe() {
+    if (!trees.isEmpty()) {
+      List<ProcessTable.Row> rows = table.all();
+      trees.forEach(tree -> tree.observe(rows, false));
+      save();
+    }
+  }
+
+  synchronized ProcessTree enter(long pid, String mark) {
+    // A process that has exited already can still have left children.
+    ProcessId leader = table.find(pid).map(ProcessTable.Row::id).orElse(new ProcessId(pid, 0));
+    ProcessTree tree = new ProcessTree(table, leader, mark, Set.of(leader));
+    trees.add(tree);
+    save();
+    return tree;
+  }
+
+  void end(ProcessTree tree) {
+    if (!tree.end()) {
+      LOG.warn("some processes outlived SIGKILL: {}", tree.toJson().get("members"));
+      return;
+    }
+    synchronized (this) {
+      trees.remove(tree);
+      save();
+    }
+  }
+
+  private void save() {
+    Json content =
+        Json.object()
+            .with("boot", table.boot())
+            .with("trees", Json.array(trees.stream().map(ProcessTree::toJson).toList()));
+    try {
+      if (!content.equals(saved)) {
+        file.write(content);
+        saved = content;
+      }
+    } catch (IOException e) {
+      LOG.warn("{} cannot be saved: {}", file.path(), PatchbayException.reason(e));
+    }
+  }
+}

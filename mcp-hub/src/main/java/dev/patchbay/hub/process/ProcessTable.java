@@ -1,0 +1,31 @@
+package dev.patchbay.hub.process;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The system's living processes. Zombies are not among them. */
+interface ProcessTable {
+
+  /**
+   * A process and its place in the system.
+   *
+   * @param session the pid of its session's leader, or 0 where the system does not tell
+   */
+  record Row(ProcessId id, long parent, long session) {}
+
+  static ProcessTable ofThisSystem() {
+    return Files.isReadable(Path.of("/proc/self/stat")) ? new LinuxTable() : new PortableTable();
+  }
+
+  /** Differs from one boot to the next, where start times are counted from the boot. */
+  String boot();
+
+  Optional<Row> find(long pid);
+
+  List<Row> all();
+
+  /** Whether a process was started with this {@code NAME=value}; false where it cannot be told. */
+  boolean hasVariable(long pid, String assignment);
+}

@@ -1,0 +1,226 @@
+package dev.patchbay.hub.process;
+
+import dev.patchbay.hub.launch.Launch;
+import dev.patchbay.hub.transport.ServerTransport;
+import dev.patchbay.persist.files.RotatingLog;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.json.JsonException;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.protocol.stream.Outbox;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A server that speaks on its standard input and output. Its streams are always drained. */
+public final class ServerProcess implements ServerTransport {
+  private static final Duration EXIT_GRACE = Duration.ofSeconds(1);
+  private static final Duration LAST_WORDS = Duration.ofMillis(300);
+  private static final int SIGNAL_BASE = 128;
+
+  /**
+   * Gives a server a session of its own, so that its orphans can be found and its {@code kill 0}
+   * spares the hub. Java cannot ask for one. macOS lacks the program, and does without.
+   */
+  private static final List<String> OWN_SESSION =
+      Stream.of("/usr/bin/setsid", "/bin/setsid")
+          .filter(program -> Files.isExecutable(Path.of(program)))
+          .limit(1)
+          .toList();
+
+  private final Process process;
+  private final Ledger ledger;
+  private final ProcessTree tree;
+  private final ServerLog log;
+  private final Budget budget;
+  private final Outbox input;
+  private final Thread stderrReader;
+  private final CountDownLatch outputEnded = new CountDownLatch(1);
+  private final AtomicBoolean reported = new AtomicBoolean();
+  private boolean answered; // Only the thread that reads the output touches it.
+
+  private ServerProcess(Process process, String mark, ServerLog log, Ledger ledger, Budget budget) {
+    this.process = process;
+    this.ledger = ledger;
+    this.log = log;
+    this.budget = budget;
+    this.tree = ledger.enter(process.pid(), mark);
+    OutputStream stdin = process.getOutputStream();
+    this.input =
+        Outbox.start("stdin-" + process.pid(), stdin, stdin, budget, FrameReader.MAX_BYTES);
+    this.stderrReader = thread("stderr").start(() -> log.drain(process.getErrorStream()));
+  }
+
+  public static ServerProcess start(Launch launch, RotatingLog file, Ledger ledger, Budget budget)
+      throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(Stream.concat(OWN_SESSION.stream(), launch.command().stream()).toList())
+            .directory(launch.directory().toFile());
+    String mark = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    builder.environment().clear();
+    builder.environment().putAll(launch.environment());
+    builder.environment().put(ProcessTree.MARK, mark);
+    Process process = builder.start();
+    ServerLog log = new ServerLog(file, launch.secrets(), process.pid());
+    log.note("started " + launch.command().getFirst() + " in " + launch.directory());
+    return new ServerProcess(process, mark, log, ledger, budget);
+  }
+
+  @Override
+  public void listen(Listener listener) {
+    thread("stdout").start(() -> readOutput(listener));
+    Thread.startVirtualThread(() -> watchExit(listener));
+  }
+
+  private void readOutput(Listener listener) {
+    String cause = "it closed its output";
+    try (InputStream stdout = process.getInputStream()) {
+      FrameReader reader = FrameReader.ofPipe(stdout, budget);
+      while (deliver(reader.read(), listener)) {
+        // Each frame is let go of before the next read blocks.
+      }
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      cause = "its output could not be read: " + e.getMessage();
+    }
+    outputEnded.countDown();
+    report(listener, cause);
+  }
+
+  private boolean deliver(@Nullable Frame frame, Listener listener) {
+    if (frame == null) {
+      return false;
+    }
+    for (Frame part : frame.parts()) {
+      if (part instanceof Message message) {
+        answered |= message.isResponse();
+        listener.received(message);
+      } else if (part instanceof Frame.Invalid invalid) {
+        salvage(invalid, listener);
+      }
+    }
+    return true;
+  }
+
+  /** A banner with no line break of its own ends up in front of the first answer. */
+  private void salvage(Frame.Invalid invalid, Listener listener) {
+    String line = invalid.excerpt();
+    int brace = line.indexOf("{\"");
+    try {
+      if (brace > 0
+          && Frame.of(Json.parse(line.substring(brace))) instanceof Message message
+          && message.json().has("jsonrpc")
+          && message.isResponse()
+          && !answered) {
+        answered = true;
+        log.output(List.of("stdout: " + line.substring(0, brace)));
+        listener.received(message);
+        return;
+      }
+    } catch (JsonException justText) {
+      // It is logged below.
+    }
+    if (invalid.id().isPresent() && !isProse(line)) {
+      log.note("refused a message: " + invalid.reason());
+      listener.refused(invalid);
+    } else {
+      log.output(List.of("stdout: " + (line.isEmpty() ? invalid.reason() : line)));
+    }
+  }
+
+  /** True for a line such as a debug print, which may well quote a message with its id. */
+  private static boolean isProse(String excerpt) {
+    return !excerpt.isEmpty() && !excerpt.stripLeading().startsWith("{");
+  }
+
+  /** A grandchild can keep the output open, so its end alone does not tell of an exit. */
+  private void watchExit(Listener listener) {
+    try {
+      process.waitFor();
+      tree.observeSession();
+      outputEnded.await(LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    report(listener, "it exited");
+  }
+
+  private void report(Listener listener, String otherwise) {
+    if (reported.getAndSet(true)) {
+      return;
+    }
+    String cause = otherwise;
+    try {
+      if (process.waitFor(LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS)) {
+        int status = process.exitValue();
+        cause =
+            status > SIGNAL_BASE && status < SIGNAL_BASE + 32
+                ? "it was killed by signal " + (status - SIGNAL_BASE)
+                : "it exited with status " + status;
+        stderrReader.join(LAST_WORDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    log.note(cause);
+    listener.ended(cause);
+  }
+
+  @Override
+  public boolean send(Message message) {
+    return input.offer(message.json());
+  }
+
+  @Override
+  public boolean isAlive() {
+    return outputEnded.getCount() > 0 && process.isAlive();
+  }
+
+  @Override
+  public OptionalLong pid() {
+    return OptionalLong.of(process.pid());
+  }
+
+  @Override
+  public List<String> lastOutput() {
+    return log.tail();
+  }
+
+  @Override
+  public void note(String event) {
+    log.note(event);
+  }
+
+  /** Closes its input, as the specification asks, and signals only what is left after that. */
+  @Override
+  public void close() {
+    // Once the leader exits, its children can no longer be found through it.
+    ledger.observe();
+    input.finish();
+    try {
+      if (process.waitFor(EXIT_GRACE.toMillis(), TimeUnit.MILLISECONDS)) {
+        tree.observeSession();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    ledger.end(tree);
+    input.abandon();
+  }
+
+  private Thread.Builder thread(String stream) {
+    return Thread.ofPlatform().daemon().name(stream + "-" + process.pid());
+  }
+}

@@ -1,0 +1,108 @@
+package dev.patchbay.hub.servers;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.patchbay.hub.launch.Project;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.LogLevel;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The clients of one process, and what each wants to hear from it. Guarded by the monitor. */
+final class Audience {
+  private final Set<Tenant> tenants = new LinkedHashSet<>();
+  private final Set<Tenant> users = new LinkedHashSet<>();
+
+  void add(Tenant tenant) {
+    tenants.add(tenant);
+  }
+
+  /** Counts a tenant as one that has state in the process. True if it did not already. */
+  boolean addUser(Tenant tenant) {
+    return users.add(tenant);
+  }
+
+  /** True if it was a user. */
+  boolean remove(Tenant tenant) {
+    tenants.remove(tenant);
+    return users.remove(tenant);
+  }
+
+  List<Tenant> tenants() {
+    return List.copyOf(tenants);
+  }
+
+  List<Tenant> users() {
+    return List.copyOf(users);
+  }
+
+  /** Those who have called the server, or connected to it alone. */
+  List<Tenant> listeners() {
+    return tenants.stream().filter(t -> t.seat().exact() || users.contains(t)).toList();
+  }
+
+  /**
+   * The level that leaves no listener short; null while none has asked for one. Beside one who has
+   * asked, one who has not gets everything.
+   */
+  @Nullable LogLevel level(boolean askedBefore) {
+    List<Tenant> listeners = listeners();
+    if (!askedBefore && listeners.stream().allMatch(tenant -> tenant.logLevel() == null)) {
+      return null;
+    }
+    return listeners.stream()
+        .map(tenant -> requireNonNullElse(tenant.logLevel(), LogLevel.DEBUG))
+        .min(Comparator.naturalOrder())
+        .orElse(null);
+  }
+
+  /** The roots of a project, from all of its clients. */
+  List<Json> roots(Path project) {
+    Map<String, Json> byUri = new LinkedHashMap<>();
+    for (Tenant tenant : tenants) {
+      tenant.roots().forEach(root -> byUri.putIfAbsent(root.get("uri").text(""), root));
+    }
+    return byUri.isEmpty() ? List.of(Project.rootOf(project)) : List.copyOf(byUri.values());
+  }
+
+  /** The resources whose subscription the server has agreed to. */
+  Set<String> subscribed() {
+    Set<String> uris = new LinkedHashSet<>();
+    for (Tenant tenant : users) {
+      tenant
+          .subscriptions()
+          .forEach(
+              (uri, agreed) -> {
+                if (agreed) {
+                  uris.add(uri);
+                }
+              });
+    }
+    return uris;
+  }
+
+  /** Whether anyone has subscribed to a resource, or is asking to. */
+  boolean wants(String uri) {
+    return users.stream().anyMatch(tenant -> tenant.subscriptions().containsKey(uri));
+  }
+
+  /** Those subscribed to a resource, or to one that it is a part of. */
+  List<Tenant> subscribers(String uri) {
+    return users.stream()
+        .filter(tenant -> tenant.subscriptions().keySet().stream().anyMatch(s -> isWithin(uri, s)))
+        .toList();
+  }
+
+  private static boolean isWithin(String uri, String whole) {
+    return uri.startsWith(whole)
+        && (uri.length() == whole.length()
+            || whole.endsWith("/")
+            || "/#?".indexOf(uri.charAt(whole.length())) >= 0);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.patchbay.hub.servers;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.ServerName;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The words for what can go wrong with a server. */
+final class Failures {
+
+  private Failures() {}
+
+  static Problem didNotStart(ServerName server, String cause, List<String> output) {
+    return new Problem(
+        "server_start_failed",
+        named(server) + " did not start: " + cause + quoted(output),
+        "correct its entry or what it complains of; the log is in: patchbay logs " + server);
+  }
+
+  static Problem silent(ServerEntry entry, List<String> output) {
+    return new Problem(
+        "server_start_timeout",
+        named(entry.name())
+            + " did not start: it gave no answer in "
+            + seconds(entry.startTimeout())
+            + quoted(output),
+        "check that it speaks MCP on stdio; if it is only slow, raise \"startTimeoutSeconds\" in its entry");
+  }
+
+  static Problem died(ServerName server, String cause, List<String> output) {
+    return new Problem(
+        "server_died",
+        named(server) + " ended: " + cause + quoted(output),
+        "a call in flight may have had effects, so check before you repeat it; the next call"
+            + " starts the server again; the log is in: patchbay logs "
+            + server);
+  }
+
+  static Problem stopped(ServerName server, String why) {
+    return new Problem(
+        "server_stopped",
+        named(server) + " was stopped: " + why,
+        "a call in flight may have had effects, so check before you repeat it");
+  }
+
+  static Problem backingOff(Problem last, ServerName server, Duration left) {
+    return new Problem(
+        last.code(),
+        last.message(),
+        last.fix()
+            + "; it is tried again in "
+            + left.plusSeconds(1).toSeconds()
+            + " s, or now with: patchbay restart "
+            + server);
+  }
+
+  static Problem timedOut(ServerEntry entry) {
+    return new Problem(
+        "call_timeout",
+        named(entry.name()) + " gave no answer and no progress in " + seconds(entry.callTimeout()),
+        "if the call needs longer, raise \"callTimeoutSeconds\" in the server's entry");
+  }
+
+  static Problem notReading(ServerName server) {
+    return new Problem(
+        "server_not_reading",
+        named(server) + " is not reading its input, so the call was not sent",
+        "try again, or run: patchbay restart " + server);
+  }
+
+  static Problem noToolList(ServerName server, String cause) {
+    return new Problem(
+        "list_failed",
+        named(server) + " did not list its tools: " + cause,
+        "see: patchbay logs " + server);
+  }
+
+  private static String named(ServerName server) {
+    return "server \"" + server + "\"";
+  }
+
+  private static String seconds(Duration duration) {
+    return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
+  }
+
+  private static String quoted(List<String> output) {
+    return output.stream().map(line -> "\n  | " + line).collect(Collectors.joining());
+  }
+}

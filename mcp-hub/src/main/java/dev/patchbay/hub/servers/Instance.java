@@ -1,0 +1,382 @@
+package dev.patchbay.hub.servers;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.persist.catalog.Catalog;
+import dev.patchbay.persist.catalog.Traits;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.ServerName;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.rpc.Message;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The place of one process: its catalog and clients, whether or not it runs. It starts the process
+ * when needed and stops it when idle. Guarded by the monitor.
+ */
+public final class Instance {
+  private static final Logger LOG = LoggerFactory.getLogger(Instance.class);
+
+  /** A call waits out a back-off up to this long, and past that fails at once with the cause. */
+  private static final Duration BACK_OFF_PATIENCE = Duration.ofSeconds(1);
+
+  /** A process that lasted this long was not failing in a loop. */
+  private static final Duration STABLE = Duration.ofMinutes(1);
+
+  private final ServerPool pool;
+  private final Monitor monitor;
+  private final Placement placement;
+  private final Audience audience = new Audience();
+  private final BackOff backOff;
+  private final Map<Call, Tenant> waiting = new LinkedHashMap<>();
+  private ServerEntry entry;
+  private @Nullable Catalog catalog;
+  private boolean catalogIsWhole = true;
+  private @Nullable Run run;
+  private @Nullable Problem failure;
+  private boolean used;
+  private boolean retired;
+  private long lastCall;
+  private long lastLeave;
+
+  Instance(ServerPool pool, ServerEntry entry, Placement placement) {
+    this.pool = pool;
+    this.monitor = pool.services().monitor();
+    this.entry = entry;
+    this.placement = placement;
+    this.backOff = new BackOff(monitor);
+    this.catalog = pool.services().catalogs().load(placement);
+    this.lastCall = monitor.now();
+    this.lastLeave = lastCall;
+  }
+
+  // What the clients' side asks of it.
+
+  /** The catalog, or null until the server has run once. */
+  public @Nullable Catalog catalog() {
+    return catalog;
+  }
+
+  /** Why it last failed, or why it has no tools; null if all is well. */
+  public @Nullable Problem problem() {
+    return run != null && run.isReady() ? run.listProblem() : failure;
+  }
+
+  public boolean isStarting() {
+    return run != null && !run.isReady();
+  }
+
+  public boolean isRunning() {
+    return link() != null;
+  }
+
+  /**
+   * How much longer a list should wait for a first start, if lists wait {@code patience} in all.
+   */
+  public Duration startWait(Duration patience) {
+    return run == null || run.isReady() || backOff.hasFailed()
+        ? Duration.ZERO
+        : patience.minusNanos(monitor.now() - run.began());
+  }
+
+  public boolean isRetired() {
+    return retired;
+  }
+
+  public void attach(Tenant tenant) {
+    audience.add(tenant);
+    if (!tenant.subscriptions().isEmpty()) {
+      use(tenant);
+      start(tenant);
+    }
+    align();
+  }
+
+  /**
+   * Lets a tenant go. Its calls in flight run on.
+   *
+   * @param moving whether the client goes on with another process
+   * @return its calls that were never sent
+   */
+  public List<Call> detach(Tenant tenant, boolean moving) {
+    List<Call> unsent =
+        waiting.keySet().stream().filter(c -> tenant.equals(waiting.get(c))).toList();
+    unsent.forEach(waiting::remove);
+    if (audience.remove(tenant)) {
+      lastLeave = monitor.now();
+    }
+    Link link = link();
+    if (link != null) {
+      link.activity().tasks().left(tenant);
+    }
+    align();
+    if (audience.tenants().isEmpty() && (isPrivate() || (moving && !used))) {
+      retire();
+    }
+    return unsent;
+  }
+
+  /** Starts the process unless it runs, or has failed too recently. */
+  public void start(Tenant tenant) {
+    Duration delay = backOff.remaining();
+    if (run == null && !retired && delay.compareTo(BACK_OFF_PATIENCE) <= 0) {
+      used = false;
+      run = new Run(this, pool, tenant);
+      run.begin(delay);
+    }
+  }
+
+  /** Sends a call, starting the process first if need be. */
+  public void submit(Call call, Tenant tenant) {
+    Link link = link();
+    if (link == null) {
+      start(tenant);
+      if (run == null) {
+        call.fail(
+            failure == null
+                ? Failures.stopped(name(), "the hub is closing")
+                : Failures.backingOff(failure, name(), backOff.remaining()));
+      } else {
+        waiting.put(call, tenant);
+        call.onEnd(() -> waiting.remove(call));
+      }
+      return;
+    }
+    if (ListKind.askedBy(call.method()) == null) {
+      used = true;
+      use(tenant);
+      call.onResult(this::proved);
+      call.onEnd(() -> lastCall = monitor.now());
+    }
+    link.forward(call, tenant);
+  }
+
+  private Json proved(Json result) {
+    backOff.reset();
+    return result;
+  }
+
+  private void use(Tenant tenant) {
+    if (audience.addUser(tenant)) {
+      align();
+    }
+  }
+
+  /** Ends a tenant's subscription, and the server's own if nobody else wants the resource. */
+  public void unsubscribe(Call call, Tenant tenant) {
+    String uri = call.params().get("uri").text("");
+    tenant.subscriptions().remove(uri);
+    if (run != null && !audience.wants(uri)) {
+      submit(call, tenant);
+    } else {
+      call.succeed(Json.object());
+    }
+  }
+
+  /** Passes a client's notification on, if there is a process to hear it. */
+  public void tell(Message notification) {
+    Link link = link();
+    if (link != null) {
+      link.transport().send(notification);
+    }
+  }
+
+  /** A tenant's log level or roots have changed. */
+  public void align() {
+    if (run != null) {
+      run.align();
+    }
+  }
+
+  /** Asks a running server for a list again, if it would not announce a change by itself. */
+  public void refreshIfUnannounced(ListKind kind) {
+    CatalogSync sync = run == null ? null : run.sync();
+    if (sync != null && !sync.capabilities().get(kind.capability()).get("listChanged").isTrue()) {
+      sync.refresh(kind);
+    }
+  }
+
+  public boolean isFetching(ListKind kind) {
+    CatalogSync sync = run == null ? null : run.sync();
+    return sync != null && sync.isFetching(kind);
+  }
+
+  public boolean ownsTask(Tenant tenant, String taskId) {
+    Link link = link();
+    return link != null && tenant.equals(link.activity().tasks().owner(taskId));
+  }
+
+  // What its run reports.
+
+  void ready() {
+    failure = null;
+    lastCall = monitor.now();
+    dispatchWaiting();
+  }
+
+  void failed(Problem problem, boolean wasReady) {
+    if (run != null && monitor.hasPassed(STABLE, run.began()) && wasReady) {
+      backOff.reset();
+    }
+    forgetRun();
+    failure = problem;
+    backOff.failed();
+    if (wasReady) {
+      dispatchWaiting();
+    } else {
+      List.copyOf(waiting.keySet()).forEach(call -> call.fail(problem));
+      audience.tenants().forEach(tenant -> tenant.startFailed(problem));
+    }
+  }
+
+  /**
+   * Takes the running server's catalog.
+   *
+   * @param announced the lists that the server itself said have changed
+   */
+  void listed(Catalog fresh, boolean whole, Set<ListKind> announced) {
+    Catalog old = catalog;
+    catalog = fresh;
+    // What one client's calls add to its own process is not for the next client to see.
+    if (whole && !(isPrivate() && used) && !(fresh.equals(old) && catalogIsWhole)) {
+      pool.services().catalogs().save(placement, fresh);
+    }
+    catalogIsWhole = whole;
+    Set<ListKind> changed = Catalog.differences(old, fresh);
+    changed.addAll(announced);
+    if (!changed.isEmpty()) {
+      audience.tenants().forEach(tenant -> tenant.listsChanged(changed, old == null));
+    }
+    monitor.changed();
+  }
+
+  void learn(Traits traits) {
+    pool.learn(entry, traits);
+  }
+
+  private void dispatchWaiting() {
+    Map<Call, Tenant> calls = new LinkedHashMap<>(waiting);
+    waiting.clear();
+    calls.forEach((call, tenant) -> call.attempt(() -> tenant.forward(call)));
+  }
+
+  private void forgetRun() {
+    run = null;
+    catalog = catalogIsWhole ? catalog : null;
+  }
+
+  // What the pool does with it.
+
+  /** Times out silent calls, and stops the process if nobody needs it. */
+  void sweep() {
+    Link link = link();
+    if (link != null) {
+      link.activity()
+          .silentFor(entry.callTimeout())
+          .forEach(call -> call.abort(Failures.timedOut(entry)));
+    }
+    if (run == null || !waiting.isEmpty() || (link != null && link.activity().hasCalls())) {
+      return;
+    }
+    Duration linger = pool.services().linger();
+    if (retired) {
+      stop("no client needs this process any more");
+    } else if (link != null && entry.idle().isPresent() && isIdle(link, entry.idle().get())) {
+      stop("it was idle");
+    } else if (link != null
+        && audience.users().isEmpty()
+        && monitor.hasPassed(linger, lastCall)
+        && monitor.hasPassed(linger, lastLeave)) {
+      stop("its clients have left");
+    }
+  }
+
+  private boolean isIdle(Link link, Duration limit) {
+    return monitor.hasPassed(limit, lastCall)
+        && link.activity().tasks().busyOwners().isEmpty()
+        && audience.subscribed().isEmpty();
+  }
+
+  /** Takes no new clients, and stops once the calls in flight have ended. */
+  void retire() {
+    retired = true;
+    sweep();
+  }
+
+  void stop(String why) {
+    if (run != null) {
+      LOG.info("stopping server \"{}\": {}", name(), why);
+      run.end(Failures.stopped(name(), why));
+      forgetRun();
+    }
+  }
+
+  /** Stops the process and forgets its failures. Starts it again if it ran and has a client. */
+  void restart() {
+    boolean ran = run != null;
+    stop("it is being restarted");
+    backOff.reset();
+    failure = null;
+    if (ran) {
+      audience.tenants().stream().findFirst().ifPresent(this::start);
+    }
+  }
+
+  void update(ServerEntry changed) {
+    entry = changed;
+  }
+
+  /** True once calls have left state in the running process. */
+  boolean isUsed() {
+    return run != null && used;
+  }
+
+  /** A recent failure is kept for the status report and the back-off. */
+  boolean canBeForgotten() {
+    return run == null
+        && audience.tenants().isEmpty()
+        && (retired || failure == null || backOff.isOlderThan(pool.services().linger()));
+  }
+
+  boolean hasProcess() {
+    return run != null;
+  }
+
+  OptionalLong pid() {
+    return run == null ? OptionalLong.empty() : run.pid();
+  }
+
+  boolean isPrivate() {
+    return placement.owner() != null;
+  }
+
+  ServerName name() {
+    return placement.server();
+  }
+
+  ServerEntry entry() {
+    return entry;
+  }
+
+  Placement placement() {
+    return placement;
+  }
+
+  Audience audience() {
+    return audience;
+  }
+
+  private @Nullable Link link() {
+    return run == null ? null : run.usable();
+  }
+}

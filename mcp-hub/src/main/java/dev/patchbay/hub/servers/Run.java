@@ -1,0 +1,236 @@
+package dev.patchbay.hub.servers;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.launch.Launch;
+import dev.patchbay.hub.transport.ServerTransport;
+import dev.patchbay.persist.catalog.Traits;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ClientCapabilities;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One life of a server's process, from its start to its end. Guarded by the monitor. */
+final class Run implements ServerTransport.Listener {
+  private static final Logger LOG = LoggerFactory.getLogger(Run.class);
+
+  /** How long calls wait for a starting server's lists. They come at once, or it is stuck. */
+  private static final Duration LIST_GRACE = Duration.ofSeconds(3);
+
+  /** A server gives no sign that it has taken in its roots, and a call must not overtake them. */
+  private static final Duration ROOTS_GRACE = Duration.ofMillis(150);
+
+  private static final Duration PREDECESSOR_PATIENCE = Duration.ofSeconds(8);
+
+  private final Instance instance;
+  private final ServerPool pool;
+  private final Monitor monitor;
+  private final Tenant starter;
+  private final Launch launch;
+  private final long began;
+  private @Nullable Link link;
+  private @Nullable CatalogSync sync;
+  private boolean settled;
+  private boolean ready;
+  private boolean over;
+
+  Run(Instance instance, ServerPool pool, Tenant starter) {
+    this.instance = instance;
+    this.pool = pool;
+    this.monitor = pool.services().monitor();
+    this.starter = starter;
+    this.launch = starter.launch();
+    this.began = monitor.now();
+  }
+
+  /** Starts the process after {@code delay}, on another thread. */
+  void begin(Duration delay) {
+    ServerEntry entry = instance.entry();
+    Json hello =
+        Handshake.hello(instance.placement(), starter.seat().profile(), pool.services().version());
+    pool.track(
+        null,
+        () -> {
+          try {
+            Link started = connect(delay);
+            if (started != null) {
+              open(started, Handshake.perform(started, monitor, hello, entry.startTimeout()));
+            }
+          } catch (TimeoutException e) {
+            fail(output -> Failures.silent(entry, output));
+          } catch (IOException | ExecutionException | RuntimeException e) {
+            failToStart(String.valueOf(e.getMessage()));
+          }
+        });
+  }
+
+  private @Nullable Link connect(Duration delay) throws IOException, InterruptedException {
+    synchronized (monitor) {
+      monitor.await(() -> over, delay);
+      // Its predecessor may still hold a port or a lock file.
+      monitor.await(() -> over || !pool.isStopping(instance.name()), PREDECESSOR_PATIENCE);
+      if (over) {
+        return null;
+      }
+    }
+    ServerTransport transport = pool.services().connector().connect(instance.name(), launch);
+    synchronized (monitor) {
+      link = new Link(instance, transport, starter, pool.services());
+      transport.listen(this);
+      if (over) {
+        pool.track(instance.name(), transport::close);
+      }
+      return over ? null : link;
+    }
+  }
+
+  private void open(Link started, Message answer) throws InterruptedException {
+    if (answer.isError() || !answer.result().isObject()) {
+      failToStart(
+          "it refused the handshake: " + answer.error().get("message").text("no reason given"));
+      return;
+    }
+    synchronized (monitor) {
+      if (over) {
+        return;
+      }
+      CatalogSync lists = new CatalogSync(instance, started, monitor, answer.result());
+      sync = lists;
+      settled = false;
+      started.transport().send(Message.notification(Methods.INITIALIZED, Json.MISSING));
+      lists.refreshAll();
+      monitor.await(() -> over || lists.isCurrent(), LIST_GRACE);
+      if (started.questions().hasGivenRoots()) {
+        monitor.await(() -> over, ROOTS_GRACE);
+      }
+      if (!over) {
+        settled = true;
+        ready = true;
+        LOG.info("server \"{}\" is running", instance.name());
+        lists.startPublishing();
+        align();
+        instance.ready();
+      }
+    }
+  }
+
+  @Override
+  public void received(Message message) {
+    synchronized (monitor) {
+      if (over || link == null) {
+        return;
+      }
+      settled |= message.isResponse();
+      if (!settled
+          && message.method().equals(Methods.LIST_ROOTS)
+          && instance.placement().offer().has(ClientCapabilities.ROOTS)) {
+        instance.learn(new Traits(true, false, Set.of()));
+      }
+      boolean listChange =
+          !message.isResponse()
+              && message.method().endsWith("/list_changed")
+              && (sync == null || sync.noticed(message));
+      if (!over && !listChange) {
+        link.receive(message);
+      }
+    }
+  }
+
+  @Override
+  public void refused(Frame.Invalid frame) {
+    synchronized (monitor) {
+      if (frame.response()) {
+        received(frame.toError());
+      } else if (link != null) {
+        link.transport().send(frame.toError());
+      }
+    }
+  }
+
+  @Override
+  public void ended(String cause) {
+    fail(
+        output ->
+            ready
+                ? Failures.died(instance.name(), cause, output)
+                : Failures.didNotStart(instance.name(), cause, output));
+  }
+
+  private void failToStart(String cause) {
+    fail(output -> Failures.didNotStart(instance.name(), launch.secrets().hide(cause), output));
+  }
+
+  private void fail(Function<List<String>, Problem> fromOutput) {
+    synchronized (monitor) {
+      if (!over) {
+        Problem problem =
+            fromOutput.apply(link == null ? List.of() : link.transport().lastOutput());
+        LOG.warn("{}", problem.message());
+        end(problem);
+        instance.failed(problem, ready);
+      }
+    }
+  }
+
+  /** Fails the calls in flight, and ends the process in the background. */
+  void end(Problem problem) {
+    over = true;
+    if (sync != null) {
+      sync.close();
+    }
+    if (link != null) {
+      link.close(problem);
+      pool.track(instance.name(), link.transport()::close);
+    }
+    monitor.changed();
+  }
+
+  /** The link, if it can take calls now. */
+  @Nullable Link usable() {
+    return ready && link != null && link.transport().isAlive() ? link : null;
+  }
+
+  boolean isReady() {
+    return ready;
+  }
+
+  long began() {
+    return began;
+  }
+
+  OptionalLong pid() {
+    return link == null ? OptionalLong.empty() : link.transport().pid();
+  }
+
+  @Nullable CatalogSync sync() {
+    return ready ? sync : null;
+  }
+
+  /** Why a running server has no tools, or null. */
+  @Nullable Problem listProblem() {
+    String fault = sync == null ? null : sync.toolsFault();
+    return fault == null
+        ? null
+        : Failures.noToolList(instance.name(), launch.secrets().hide(fault));
+  }
+
+  /** Tells a running server what its clients now want. */
+  void align() {
+    if (ready && link != null && sync != null) {
+      link.align(sync.capabilities());
+    }
+  }
+}

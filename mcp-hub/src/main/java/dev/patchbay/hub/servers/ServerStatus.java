@@ -1,0 +1,79 @@
+package dev.patchbay.hub.servers;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.persist.registry.Registry;
+import dev.patchbay.persist.registry.Scope;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.protocol.json.Json;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code servers} of a status report. Called under the monitor. */
+public final class ServerStatus {
+
+  private ServerStatus() {}
+
+  /**
+   * Describes every registered server.
+   *
+   * @param pool null if no hub is running
+   * @param unresolved by server, why its entry could not be resolved for the last client that tried
+   */
+  public static Json of(
+      Registry registry, @Nullable ServerPool pool, Map<String, Problem> unresolved) {
+    List<Json> servers = new ArrayList<>();
+    for (String name : registry.names()) {
+      ServerEntry entry = registry.servers().get(name);
+      List<Instance> instances = pool == null ? List.of() : pool.instancesOf(name);
+      List<Instance> live = instances.stream().filter(i -> i.pid().isPresent()).toList();
+      Problem problem = registry.invalid().getOrDefault(name, unresolved.get(name));
+      for (Instance instance : instances) {
+        problem = instance.isRetired() || instance.problem() == null ? problem : instance.problem();
+      }
+      boolean isolated = entry != null && pool != null && pool.traitsOf(entry).isolated();
+      servers.add(
+          Json.object()
+              .with("name", name)
+              .with("state", state(entry, instances, problem))
+              .with(
+                  "pids",
+                  Json.array(live.stream().map(i -> Json.of(i.pid().orElseThrow())).toList()))
+              .with(
+                  "scope",
+                  entry == null ? null : (isolated ? Scope.CLIENT : entry.scope()).toString())
+              .with("isolated", isolated)
+              .with("processes", Json.array(live.stream().map(ServerStatus::process).toList()))
+              .with("error", problem == null ? Json.NULL : Control.toJson(problem)));
+    }
+    return Json.array(servers);
+  }
+
+  private static String state(
+      @Nullable ServerEntry entry, List<Instance> instances, @Nullable Problem problem) {
+    if (entry == null || !entry.enabled()) {
+      return entry == null ? "invalid" : "disabled";
+    }
+    if (instances.stream().anyMatch(Instance::isRunning)) {
+      return "running";
+    }
+    if (instances.stream().anyMatch(Instance::isStarting)) {
+      return "starting";
+    }
+    return problem == null ? "stopped" : "failed";
+  }
+
+  private static Json process(Instance instance) {
+    Path project = instance.placement().project();
+    return Json.object()
+        .with("pid", instance.pid().orElseThrow())
+        .with("project", project == null ? null : project.toString())
+        .with(
+            "clients",
+            Json.strings(
+                instance.audience().users().stream().map(t -> t.seat().clientId()).toList()));
+  }
+}

@@ -1,0 +1,29 @@
+package dev.patchbay.hub.servers;
+
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.launch.Launch;
+import dev.patchbay.hub.transport.ServerTransport;
+import dev.patchbay.persist.registry.ServerName;
+import dev.patchbay.protocol.stream.Budget;
+import java.io.IOException;
+import java.time.Duration;
+
+/**
+ * What every part of the servers' side works with.
+ *
+ * @param version the hub's own, as servers are told
+ * @param linger how long a process outlives the last client that used it
+ */
+public record Services(
+    Monitor monitor,
+    Budget budget,
+    Catalogs catalogs,
+    Connector connector,
+    String version,
+    Duration linger) {
+
+  /** Starts a server. It may block, and is not called under the monitor. */
+  public interface Connector {
+    ServerTransport connect(ServerName server, Launch launch) throws IOException;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.patchbay.hub.servers;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.launch.Launch;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.mcp.LogLevel;
+import dev.patchbay.protocol.rpc.Message;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One client's tie to one server, as the server's side sees it. Called under the monitor. */
+public interface Tenant {
+
+  Seat seat();
+
+  /** How the server would be started for this client. */
+  Launch launch();
+
+  /** The roots that this client's project has. */
+  List<Json> roots();
+
+  /** The least severe level that the client asked for, or null if it has not asked. */
+  @Nullable LogLevel logLevel();
+
+  /** The resources that it has subscribed to, each with whether the server has agreed. */
+  Map<String, Boolean> subscriptions();
+
+  /** Passes on a notification, which {@code cause} may have led to. */
+  void tell(Message notification, @Nullable Call cause);
+
+  /** Passes on a server's request, which {@code cause} may have led to. */
+  void ask(Call question, @Nullable Call cause);
+
+  /**
+   * Some lists have changed.
+   *
+   * @param first whether they were unknown until now
+   */
+  void listsChanged(Set<ListKind> kinds, boolean first);
+
+  void startFailed(Problem problem);
+
+  /** Takes back a call that was never sent, to route it again. */
+  void forward(Call call);
+
+  /** Something was learned that may place this client with another process. */
+  void rebind();
+}

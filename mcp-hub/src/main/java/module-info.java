@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Routes between MCP clients and servers, and runs the servers. */
+@NullMarked
+module dev.patchbay.hub {
+  requires transitive dev.patchbay.api;
+  requires transitive dev.patchbay.persist;
+  requires transitive dev.patchbay.protocol;
+  requires org.slf4j;
+  requires static org.jspecify;
+
+  exports dev.patchbay.hub;
+  exports dev.patchbay.hub.control;
+}
