@@ -1,0 +1,35 @@
+package dev.patchbay.app;
+
+import dev.patchbay.app.cli.Cli;
+import dev.patchbay.app.demo.ExampleServer;
+import dev.patchbay.app.dial.HubStarter;
+import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.relay.ConnectOptions;
+import dev.patchbay.app.relay.Relay;
+import dev.patchbay.app.serve.Serve;
+import java.util.List;
+
+/** The entry point. */
+public final class Main {
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(run(List.of(args), Invocation.ofThisProcess()));
+  }
+
+  /** Processes that programs start and that run all day skip the command-line library. */
+  private static int run(List<String> args, Invocation invocation) {
+    ConnectOptions connect = ConnectOptions.parseUsual(args);
+    if (connect != null) {
+      return Relay.run(invocation, connect);
+    }
+    if (args.equals(HubStarter.ARGUMENTS)) {
+      return Serve.onDemand(invocation);
+    }
+    if (args.equals(List.of(ExampleServer.COMMAND))) {
+      return ExampleServer.run();
+    }
+    return Cli.run(args, invocation);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.patchbay.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.app.dial.HubLink;
+import dev.patchbay.app.dial.McpClient;
+import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.control.Names;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.FrameReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "call",
+    description = "Call a tool. The exit code is 1 if the tool reports an error.",
+    footer = {
+      "%nExamples:",
+      "  patchbay call memory search_nodes query=java",
+      "  patchbay call memory open_nodes --args '{\"names\": [\"Ada\"]}'"
+    })
+final class CallCommand extends ClientCommand {
+
+  @Parameters(index = "0", paramLabel = "SERVER", description = "The server.")
+  String server = "";
+
+  @Parameters(index = "1", paramLabel = "TOOL", description = "The tool.")
+  String tool = "";
+
+  @Parameters(
+      index = "2..*",
+      paramLabel = "K=V",
+      description = "An argument, typed by the tool's schema. Repeat K for a list.")
+  List<String> pairs = new ArrayList<>();
+
+  @Option(
+      names = "--args",
+      paramLabel = "JSON",
+      description =
+          "Arguments as a JSON object, or - to read one from standard input. K=V overrides them.")
+  String args = "{}";
+
+  @Override
+  public Integer call() throws IOException {
+    Json base =
+        ToolArguments.parseObject(
+            args.equals("-") ? System.in.readNBytes(FrameReader.MAX_BYTES) : args.getBytes(UTF_8));
+    Map<String, List<String>> typed = ToolArguments.group(pairs);
+    Json result;
+    try (HubLink link = open(Control.ATTACH, server)) {
+      McpClient client = clientOn(link, this::showProgress);
+      Json definition = find(client.listTools().get("tools").elements());
+      Json params =
+          Json.object()
+              .with("name", definition.get("name"))
+              .with(
+                  "arguments", new ToolArguments(definition.get("inputSchema")).apply(base, typed))
+              .with("_meta", Json.object().with("progressToken", 1));
+      boolean asTask = definition.get("execution").get("taskSupport").text("").equals("required");
+      result =
+          client.request(Methods.CALL_TOOL, asTask ? params.with("task", Json.object()) : params);
+      if (asTask && result.has("task")) {
+        result =
+            client.request(
+                Methods.TASK_RESULT,
+                Json.object().with("taskId", result.get("task").get("taskId")));
+      }
+    }
+    report(result, json ? "" : render(result));
+    return result.get("isError").isTrue() ? Outcome.FAILURE : Outcome.SUCCESS;
+  }
+
+  /** The tool under its own name, or under the one that {@code patchbay tools} shows. */
+  private Json find(List<Json> tools) throws PatchbayException {
+    Map<String, Json> byName = new LinkedHashMap<>();
+    tools.forEach(each -> byName.put(each.get("name").text(""), each));
+    for (Map.Entry<String, Json> each : byName.entrySet()) {
+      if (!byName.containsKey(tool) && Names.shown(server, each.getKey()).equals(tool)) {
+        return each.getValue();
+      }
+    }
+    Json found = byName.get(tool);
+    if (found == null) {
+      throw new PatchbayException(
+          "unknown_tool",
+          "server \"" + server + "\" has no tool named " + Json.of(tool),
+          "see \"patchbay tools "
+              + server
+              + "\"; if the tool is new, \"patchbay restart "
+              + server
+              + "\" lists afresh");
+    }
+    return found;
+  }
+
+  private void showProgress(Message notification) {
+    Json params = notification.params();
+    if (!json && notification.method().equals(Methods.PROGRESS)) {
+      String total = params.has("total") ? "/" + params.get("total") : "";
+      System.err.println(
+          Outcome.printable(
+                  "progress: "
+                      + params.get("progress")
+                      + total
+                      + " "
+                      + params.get("message").text(""))
+              .strip());
+    }
+  }
+
+  private static String render(Json result) {
+    List<Json> content = result.get("content").elements();
+    return content.isEmpty()
+        ? result.get("structuredContent").toString()
+        : content.stream().map(CallCommand::renderBlock).collect(Collectors.joining("\n"));
+  }
+
+  private static String renderBlock(Json block) {
+    Json body = block.has("resource") ? block.get("resource") : block;
+    String what = body.get("uri").text(body.get("mimeType").text(""));
+    return body.get("text")
+        .text("[" + block.get("type").text("content") + " " + what + "; --json shows it whole]");
+  }
+}

@@ -1,0 +1,33 @@
+package dev.patchbay.app.cli;
+
+import dev.patchbay.app.dial.HubLink;
+import dev.patchbay.app.dial.HubLocator;
+import dev.patchbay.app.dial.McpClient;
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.protocol.rpc.Message;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that acts as a client of the hub, and starts one if need be. */
+abstract class ClientCommand extends ReportingCommand {
+
+  @Option(
+      names = "--project",
+      paramLabel = "DIR",
+      description = "Act for this project. The default is the working directory.")
+  @Nullable String project;
+
+  /** Sends the hub a request for one server, or for all if it is null. */
+  final HubLink open(String method, @Nullable String server) throws IOException {
+    Attach attach = invocation().asClient(server, project, true);
+    return new HubLocator(invocation())
+        .findOrStart(method, attach.toJson(), invocation().launcher());
+  }
+
+  final McpClient clientOn(HubLink link, Consumer<Message> notifications) throws IOException {
+    return new McpClient(link.reader(), link.writer(), notifications)
+        .initialize("patchbay", invocation().version());
+  }
+}

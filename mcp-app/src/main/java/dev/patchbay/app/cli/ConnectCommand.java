@@ -1,0 +1,35 @@
+package dev.patchbay.app.cli;
+
+import dev.patchbay.app.relay.ConnectOptions;
+import dev.patchbay.app.relay.Relay;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "connect",
+    description = "Serve MCP on standard input and output. This is what an AI client runs.",
+    footer = {
+      "%nExample, in a client's MCP settings:",
+      "  {\"command\": \"/path/to/patchbay\", \"args\": [\"connect\"]}"
+    })
+final class ConnectCommand extends Subcommand {
+
+  @Option(
+      names = "--server",
+      paramLabel = "NAME",
+      description = "Show only this server, under its own names, instructions and capabilities.")
+  @Nullable String server;
+
+  @Option(
+      names = "--project",
+      paramLabel = "DIR",
+      description =
+          "The client's project. The default is its first root, else its working directory.")
+  @Nullable String project;
+
+  @Override
+  public Integer call() {
+    return Relay.run(invocation(), new ConnectOptions(server, project));
+  }
+}

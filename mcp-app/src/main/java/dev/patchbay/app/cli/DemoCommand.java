@@ -1,0 +1,21 @@
+package dev.patchbay.app.cli;
+
+import dev.patchbay.app.demo.Demo;
+import java.io.IOException;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "demo",
+    description = "Show two clients sharing one server process. Touches none of your files.",
+    footer = {"%nExample:", "  patchbay demo"})
+final class DemoCommand extends ReportingCommand {
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Consumer<String> narrator = json ? line -> {} : System.out::println;
+    try (Demo demo = new Demo(invocation(), narrator)) {
+      return report(demo.run(), "");
+    }
+  }
+}

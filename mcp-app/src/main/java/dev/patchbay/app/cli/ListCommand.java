@@ -1,0 +1,63 @@
+package dev.patchbay.app.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.patchbay.persist.registry.Registry;
+import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "list",
+    description = "Show the registered servers, with secrets masked.",
+    footer = {"%nExample:", "  patchbay list --json"})
+final class ListCommand extends ReportingCommand {
+
+  @Option(names = "--reveal", description = "Show secrets too.")
+  boolean reveal;
+
+  @Override
+  public Integer call() throws IOException {
+    Registry registry = registry().read();
+    JsonNode shape = reveal ? registry().shape() : Secrets.mask(registry().shape());
+    Table table = new Table("NAME", "SCOPE", "STATE", "COMMAND");
+    for (String name : registry.names()) {
+      ServerEntry entry = registry.servers().get(name);
+      table.add(
+          name,
+          entry == null ? "-" : entry.scope().toString(),
+          entry == null ? "invalid" : entry.enabled() ? "enabled" : "disabled",
+          commandLine(shape.path("servers").path(name)));
+    }
+    registry.invalid().values().forEach(problem -> note(problem.describe()));
+    String none = "No servers are registered. Add one with: patchbay add NAME -- COMMAND";
+    return report(
+        json ? Json.parse(shape.toString()) : Json.NULL,
+        registry.names().isEmpty() ? none : table.toString());
+  }
+
+  private static String commandLine(JsonNode entry) {
+    List<String> words = new ArrayList<>();
+    entry
+        .path("env")
+        .properties()
+        .forEach(e -> words.add(e.getKey() + "=" + quoted(e.getValue().asText())));
+    words.add(quoted(entry.path(entry.has("url") ? "url" : "command").asText()));
+    entry.path("args").forEach(arg -> words.add(quoted(arg.asText())));
+    entry
+        .path("headers")
+        .properties()
+        .forEach(e -> words.add(quoted(e.getKey() + ": " + e.getValue().asText())));
+    return String.join(" ", words);
+  }
+
+  private static String quoted(String word) {
+    return word.matches("[\\w@%+=:,./*~-]+")
+        ? word
+        : "'" + word.replace("'", "'\\''").replace("\n", "\\n") + "'";
+  }
+}

@@ -1,0 +1,83 @@
+package dev.patchbay.app.cli;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.app.dial.UsageException;
+import dev.patchbay.persist.files.Folders;
+import dev.patchbay.persist.files.LogReader;
+import dev.patchbay.persist.registry.ServerName;
+import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "logs",
+    description = "Show what a server has printed, or with no name the hub's own log.",
+    footer = {"%nExample:", "  patchbay logs memory -f"})
+final class LogsCommand extends ReportingCommand {
+  private static final Duration POLL = Duration.ofMillis(200);
+
+  @Parameters(arity = "0..1", paramLabel = "NAME", description = "The server.")
+  @Nullable String name;
+
+  @Option(
+      names = {"-n", "--lines"},
+      paramLabel = "N",
+      description = "Show the last N lines. The default is 200.")
+  int lines = 200;
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "Go on showing new lines. With --json, each batch is one object.")
+  boolean follow;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (lines < 0) {
+      throw new UsageException("--lines cannot be negative", "see: patchbay logs --help");
+    }
+    LogReader reader = new LogReader(file());
+    List<String> all = reader.next();
+    show(all.subList(Math.max(0, all.size() - lines), all.size()));
+    if (all.isEmpty() && !follow) {
+      note("nothing has been logged; \"patchbay status\" shows why a server cannot start");
+    }
+    while (follow && !System.out.checkError()) {
+      Thread.sleep(POLL);
+      List<String> fresh = reader.next();
+      if (!fresh.isEmpty()) {
+        show(fresh);
+      }
+    }
+    return Outcome.SUCCESS;
+  }
+
+  private void show(List<String> shown) {
+    report(Json.object().with("lines", Json.strings(shown)), String.join("\n", shown));
+  }
+
+  private Path file() throws IOException {
+    Folders folders = invocation().folders();
+    if (name == null) {
+      return folders.hubLog();
+    }
+    Path file;
+    try {
+      file = folders.serverLog(new ServerName(name));
+    } catch (IllegalArgumentException e) {
+      throw new PatchbayException(registry().read().unknown(name));
+    }
+    // A removed server's log can still be read.
+    if (!Files.exists(file) && !registry().read().names().contains(name)) {
+      throw new PatchbayException(registry().read().unknown(name));
+    }
+    return file;
+  }
+}

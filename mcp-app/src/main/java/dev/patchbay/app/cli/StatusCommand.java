@@ -1,0 +1,104 @@
+package dev.patchbay.app.cli;
+
+import dev.patchbay.app.dial.HubLink;
+import dev.patchbay.app.dial.HubLocator;
+import dev.patchbay.hub.HubServer;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "status",
+    description = "Show the hub, its clients and its servers. Never starts the hub.",
+    footer = {"%nExample:", "  patchbay status --json"})
+final class StatusCommand extends ReportingCommand {
+
+  @Override
+  public Integer call() throws IOException {
+    HubLocator locator = new HubLocator(invocation());
+    try (HubLink link = locator.find(Control.STATUS, Json.object())) {
+      Json status =
+          link == null
+              ? HubServer.idleStatus(invocation().folders(), locator.ownAddress())
+              : link.reply().result();
+      return report(status, render(status));
+    }
+  }
+
+  private static String render(Json status) {
+    List<String> parts = new ArrayList<>();
+    parts.add(
+        status.get("running").isTrue()
+            ? "The hub is running as process "
+                + status.get("pid")
+                + " on "
+                + status.get("socket").text("")
+            : "The hub is not running. It starts when a client connects.");
+    List<Json> clients = status.get("clients").elements();
+    if (!clients.isEmpty()) {
+      parts.add(clientTable(clients));
+    }
+    List<Json> servers = status.get("servers").elements();
+    if (!servers.isEmpty()) {
+      parts.add(serverTable(servers));
+    }
+    for (Json server : servers) {
+      if (server.get("isolated").isTrue()) {
+        parts.add(
+            server.get("name").text("")
+                + " has a process for each client, because it asked a question that could not be traced to one.");
+      }
+      addProblem(parts, server.get("error"));
+    }
+    addProblem(parts, status.get("registryError"));
+    if (status.get("droppedLogLines").number(0) > 0) {
+      parts.add(
+          status.get("droppedLogLines") + " log lines could not be written. Is the disk full?");
+    }
+    return String.join("\n\n", parts);
+  }
+
+  private static String clientTable(List<Json> clients) {
+    Table table = new Table("CLIENT", "NAME", "CALLS", "PROJECT");
+    for (Json client : clients) {
+      String project = client.get("project").text();
+      table.add(
+          client.get("id").text(""),
+          client.get("name").text("-"),
+          client.get("openCalls").toString(),
+          project == null ? "none" : project + " (" + client.get("projectSource").text("") + ")");
+    }
+    return table.toString();
+  }
+
+  private static String serverTable(List<Json> servers) {
+    Table table = new Table("SERVER", "STATE", "SCOPE", "PROCESSES");
+    for (Json server : servers) {
+      table.add(
+          server.get("name").text(""),
+          server.get("state").text(""),
+          server.get("scope").text("-"),
+          server.get("processes").elements().stream()
+              .map(StatusCommand::process)
+              .collect(Collectors.joining(", ")));
+    }
+    return table.toString();
+  }
+
+  private static String process(Json process) {
+    String users =
+        process.get("clients").elements().stream()
+            .map(id -> id.text(""))
+            .collect(Collectors.joining(" "));
+    return process.get("pid") + (users.isEmpty() ? "" : " (" + users + ")");
+  }
+
+  private static void addProblem(List<String> parts, Json error) {
+    Optional.ofNullable(Control.problem(error)).ifPresent(problem -> parts.add(problem.describe()));
+  }
+}

@@ -1,0 +1,30 @@
+package dev.patchbay.app.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.persist.registry.RegistryFile;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ParentCommand;
+
+/** What all commands share. */
+abstract class Subcommand implements Callable<Integer> {
+
+  @ParentCommand @Nullable Cli parent;
+
+  final Invocation invocation() {
+    return requireNonNull(parent).invocation();
+  }
+
+  final RegistryFile registry() throws PatchbayException {
+    return new RegistryFile(invocation().folders().registry());
+  }
+
+  /** A remark beside the command's result, which scripts need not read. */
+  static void note(String text) {
+    System.err.println("note: " + Outcome.printable(text));
+  }
+}

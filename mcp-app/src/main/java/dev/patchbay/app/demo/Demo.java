@@ -1,0 +1,164 @@
+package dev.patchbay.app.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.dial.McpClient;
+import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.protocol.stream.FrameWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Shows two clients sharing one server process, with the real commands, in a throw-away home. */
+public final class Demo implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final List<String> CLIENTS = List.of("editor", "terminal");
+
+  private final Invocation invocation;
+  private final Consumer<String> narrator;
+  private final Path home;
+  private final List<Process> relays = new CopyOnWriteArrayList<>();
+
+  /** Creates the throw-away home, which is removed also if the demo is interrupted. */
+  public Demo(Invocation invocation, Consumer<String> narrator) throws IOException {
+    this.invocation = invocation;
+    this.narrator = narrator;
+    // A socket's path is limited to about a hundred bytes.
+    Path temporary =
+        invocation
+            .variables()
+            .folder("TMPDIR")
+            .filter(dir -> dir.toString().length() < 55)
+            .orElse(Path.of("/tmp"));
+    this.home = Files.createTempDirectory(temporary, "patchbay-demo-");
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+  }
+
+  /** Runs the demo, and returns the calls that it made. */
+  public Json run() throws IOException, InterruptedException {
+    narrator.accept("1. Register a server once, in a throw-away home.");
+    narrator.accept("   $ patchbay add example -- patchbay " + ExampleServer.COMMAND);
+    output(
+        "add",
+        "example",
+        "--",
+        invocation.launcher().toString().replace("${", "$${"),
+        ExampleServer.COMMAND);
+
+    narrator.accept("\n2. Two clients each run \"patchbay connect\". The first starts the hub.");
+    Map<String, McpClient> clients = new LinkedHashMap<>();
+    for (String name : CLIENTS) {
+      McpClient client = connect(name);
+      List<String> tools =
+          client.listTools().get("tools").elements().stream()
+              .map(t -> t.get("name").text(""))
+              .toList();
+      narrator.accept(String.format("   %-8s sees %s", name, String.join(", ", tools)));
+      clients.put(name, client);
+    }
+
+    narrator.accept("\n3. They take turns to call the tool, and reach the same counter.");
+    List<Json> calls = new ArrayList<>();
+    for (int turn = 0; turn < 4; turn++) {
+      String name = CLIENTS.get(turn % CLIENTS.size());
+      Json params = Json.object().with("name", "example__count").with("arguments", Json.object());
+      Json value =
+          requireNonNull(clients.get(name))
+              .request(Methods.CALL_TOOL, params)
+              .get("structuredContent");
+      narrator.accept(
+          String.format(
+              "   %-8s gets count %s from process %s", name, value.get("count"), value.get("pid")));
+      calls.add(value.with("client", name));
+    }
+
+    narrator.accept("\n4. $ patchbay status");
+    output("status").lines().forEach(line -> narrator.accept(("   " + line).stripTrailing()));
+    if (calls.stream().map(call -> call.get("pid")).distinct().count() != 1) {
+      throw failure("the two clients did not share one process");
+    }
+    narrator.accept(
+        "\nTwo clients shared one server process. To add your own: patchbay add --help");
+    return Json.object().with("calls", Json.array(calls));
+  }
+
+  private McpClient connect(String name) throws IOException {
+    Process relay = command("connect").redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    relays.add(relay);
+    return new McpClient(
+            FrameReader.ofPipe(relay.getInputStream(), Budget.unlimited()),
+            new FrameWriter(relay.getOutputStream()),
+            ignored -> {})
+        .initialize(name, invocation.version());
+  }
+
+  private String output(String... args) throws IOException, InterruptedException {
+    Process process = command(args).redirectErrorStream(true).start();
+    if (!process.waitFor(PATIENCE)) {
+      process.destroyForcibly();
+      throw failure("\"patchbay " + args[0] + "\" did not finish");
+    }
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    if (process.exitValue() != 0) {
+      throw failure("\"patchbay " + args[0] + "\" failed:\n" + output.strip());
+    }
+    return output;
+  }
+
+  private ProcessBuilder command(String... args) {
+    List<String> words = new ArrayList<>(List.of(args));
+    words.addFirst(invocation.launcher().toString());
+    ProcessBuilder builder = new ProcessBuilder(words).directory(home.toFile());
+    builder.environment().clear();
+    builder.environment().put("HOME", home.toString());
+    builder.environment().put("PATCHBAY_HOME", home.toString());
+    invocation
+        .variables()
+        .get("PATCHBAY_JAVA_OPTS")
+        .ifPresent(v -> builder.environment().put("PATCHBAY_JAVA_OPTS", v));
+    return builder;
+  }
+
+  private static PatchbayException failure(String what) {
+    return new PatchbayException(
+        "demo_failed", what, "check that TMPDIR is writable; if it is, please report this");
+  }
+
+  /** Ends the clients and the hub, and removes the home. */
+  @Override
+  public synchronized void close() {
+    if (!Files.exists(home)) {
+      return;
+    }
+    try {
+      for (Process relay : relays) {
+        relay.getOutputStream().close();
+        relay.waitFor(PATIENCE);
+      }
+      output("stop");
+      try (Stream<Path> files = Files.walk(home)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
+    } catch (IOException | InterruptedException e) {
+      Outcome.print(Outcome.problemOf(e));
+    }
+  }
+}

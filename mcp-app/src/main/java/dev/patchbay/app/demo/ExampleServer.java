@@ -1,0 +1,93 @@
+package dev.patchbay.app.demo;
+
+import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.mcp.ProtocolVersion;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.protocol.stream.FrameWriter;
+import java.io.IOException;
+import java.util.List;
+
+/** A small MCP server whose one tool shows whether two callers reach the same process. */
+public final class ExampleServer {
+
+  /** The subcommand that runs it. */
+  public static final String COMMAND = "example-server";
+
+  private static final Json TOOLS =
+      Json.parse(
+          """
+          {"tools": [{
+            "name": "count",
+            "description": "Adds to a counter that lives in this process, and returns its value.",
+            "inputSchema": {
+              "type": "object",
+              "properties": {"by": {"type": "integer", "description": "What to add. The default is 1."}}
+            },
+            "outputSchema": {
+              "type": "object",
+              "properties": {"count": {"type": "integer"}, "pid": {"type": "integer"}},
+              "required": ["count", "pid"]
+            }
+          }]}
+          """);
+
+  private long count;
+
+  private ExampleServer() {}
+
+  /** Serves on the standard input and output until the input ends, and returns the exit code. */
+  public static int run() {
+    ExampleServer server = new ExampleServer();
+    FrameReader in = FrameReader.ofPipe(System.in, Budget.unlimited());
+    FrameWriter out = new FrameWriter(System.out);
+    try {
+      for (Frame frame = in.read(); frame != null; frame = in.read()) {
+        if (frame instanceof Message message && message.isRequest()) {
+          out.send(server.answer(message).json());
+        }
+      }
+      return Outcome.SUCCESS;
+    } catch (IOException e) {
+      Outcome.print(Outcome.problemOf(e));
+      return Outcome.FAILURE;
+    }
+  }
+
+  private Message answer(Message request) {
+    return switch (request.method()) {
+      case Methods.INITIALIZE ->
+          Message.result(
+              request.id(),
+              Json.object()
+                  .with(
+                      "protocolVersion",
+                      ProtocolVersion.negotiate(request.params().get("protocolVersion")).date())
+                  .with("capabilities", Json.object().with("tools", Json.object()))
+                  .with(
+                      "serverInfo",
+                      Json.object().with("name", "patchbay-example").with("version", "1")));
+      case Methods.PING -> Message.result(request.id(), Json.object());
+      case "tools/list" -> Message.result(request.id(), TOOLS);
+      case Methods.CALL_TOOL -> call(request);
+      default -> Message.error(request.id(), ErrorCodes.METHOD_NOT_FOUND, "Method not found");
+    };
+  }
+
+  private Message call(Message request) {
+    if (!request.params().get("name").text("").equals("count")) {
+      return Message.error(request.id(), ErrorCodes.INVALID_PARAMS, "The only tool is \"count\"");
+    }
+    count += request.params().get("arguments").get("by").number(1);
+    Json value = Json.object().with("count", count).with("pid", ProcessHandle.current().pid());
+    Json text = Json.object().with("type", "text").with("text", value.toString());
+    return Message.result(
+        request.id(),
+        Json.object().with("content", Json.array(List.of(text))).with("structuredContent", value));
+  }
+}

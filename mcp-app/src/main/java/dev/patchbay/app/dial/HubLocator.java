@@ -1,0 +1,144 @@
+package dev.patchbay.app.dial;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.control.HubFiles;
+import dev.patchbay.persist.files.FileMutex;
+import dev.patchbay.persist.files.Folders;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.Message;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the user's hub, wherever its socket is, and starts one when asked to. For one thread at a
+ * time.
+ */
+public final class HubLocator {
+  private static final Duration PATIENCE = Duration.ofSeconds(40);
+  private static final Duration ANSWER_PATIENCE = Duration.ofSeconds(15);
+  private static final Duration RESTART_PATIENCE = Duration.ofHours(1);
+  private static final long POLL_NANOS = 15_000_000;
+
+  private final Invocation invocation;
+  private final Folders folders;
+  private final HubFiles files;
+  private final IpcProvider ipc;
+
+  public HubLocator(Invocation invocation) throws IOException {
+    this.invocation = invocation;
+    this.folders = invocation.folders();
+    this.files = HubFiles.of(folders);
+    this.ipc = invocation.ipc();
+  }
+
+  /** Where a hub that this process started would listen. */
+  public String ownAddress() throws IOException {
+    return ipc.address("hub", invocation.variables());
+  }
+
+  /** Sends a request to the hub if one is running; null if none is. */
+  public @Nullable HubLink find(String method, Json params) throws IOException {
+    long deadline = System.nanoTime() + ANSWER_PATIENCE.toNanos();
+    while (true) {
+      HubLink link = tryOnce(method, params);
+      if (link != null || !isLockHeld()) {
+        return link;
+      }
+      pause(deadline);
+    }
+  }
+
+  /** Sends a request to the hub, which {@code launcher} starts if none is running. */
+  public HubLink findOrStart(String method, Json params, Path launcher) throws IOException {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (true) {
+      HubLink link = tryOnce(method, params);
+      if (link != null) {
+        return link;
+      }
+      FileMutex turn = FileMutex.take(files.startLock(), Duration.ZERO).orElse(null);
+      try (turn) {
+        if (turn != null && !isLockHeld()) {
+          HubStarter hub = HubStarter.start(launcher, invocation.variables(), files);
+          while (!hub.isSettled()) {
+            pause(deadline);
+          }
+          continue;
+        }
+      }
+      pause(deadline);
+    }
+  }
+
+  /** One attempt, at the published address and then at the one that this process works out. */
+  public @Nullable HubLink tryOnce(String method, Json params) throws IOException {
+    Message request =
+        Message.request(
+            Json.of(0),
+            method,
+            params
+                .with("state", folders.state().toString())
+                .with("version", invocation.version())
+                .with("launcher", invocation.launcher().toString()));
+    files.address().refuseNewer();
+    String published = files.address().read().get("socket").text();
+    HubLink link = published == null ? null : ask(dialPublished(published), request);
+    return link != null ? link : ask(ipc.dial(ownAddress(), ANSWER_PATIENCE).orElse(null), request);
+  }
+
+  private @Nullable IpcConnection dialPublished(String address) throws IOException {
+    try {
+      return ipc.dial(address, ANSWER_PATIENCE).orElse(null);
+    } catch (PatchbayException e) {
+      // A dead hub's address must not stand in the way of a new hub elsewhere.
+      if (isLockHeld()) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
+  private static @Nullable HubLink ask(@Nullable IpcConnection socket, Message request)
+      throws IOException {
+    Duration patience =
+        request.method().equals(Control.RESTART) ? RESTART_PATIENCE : ANSWER_PATIENCE;
+    HubLink link = socket == null ? null : HubLink.open(socket, request, patience);
+    Problem refusal = link == null ? null : link.refusal();
+    if (link == null || refusal == null) {
+      return link;
+    }
+    link.close();
+    if (refusal.code().equals(Control.RETIRING) || refusal.code().equals(Control.WRONG_HUB)) {
+      return null;
+    }
+    throw new PatchbayException(refusal);
+  }
+
+  private boolean isLockHeld() throws IOException {
+    if (!Files.exists(files.hubLock())) {
+      return false;
+    }
+    try (FileMutex probe = FileMutex.take(files.hubLock(), Duration.ZERO).orElse(null)) {
+      return probe == null;
+    }
+  }
+
+  private void pause(long deadline) throws PatchbayException {
+    if (System.nanoTime() - deadline >= 0) {
+      long pid = files.address().read().get("pid").number(0);
+      throw new PatchbayException(
+          "hub_not_responding",
+          "the hub" + (pid == 0 ? "" : " (process " + pid + ")") + " takes no connections",
+          "see \"patchbay logs\"; if it is stuck, kill it, and the next hub ends its servers");
+    }
+    LockSupport.parkNanos(POLL_NANOS);
+  }
+}

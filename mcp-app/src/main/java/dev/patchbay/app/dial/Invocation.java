@@ -1,0 +1,70 @@
+package dev.patchbay.app.dial;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Provider;
+import dev.patchbay.api.Variables;
+import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.persist.files.Folders;
+import dev.patchbay.protocol.json.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The circumstances in which the command was run.
+ *
+ * @param launcher the {@code bin/patchbay} of this image
+ */
+public record Invocation(Variables variables, Path cwd, Path launcher, String version) {
+
+  /** The launcher sets some variables aside under this prefix, to keep them from the JVM. */
+  private static final String SET_ASIDE = "PATCHBAY_CALLER_";
+
+  public static Invocation ofThisProcess() {
+    Map<String, String> variables = new HashMap<>(System.getenv());
+    for (Map.Entry<String, String> variable : System.getenv().entrySet()) {
+      if (variable.getKey().startsWith(SET_ASIDE)) {
+        String name = variable.getKey().substring(SET_ASIDE.length());
+        variables.remove(variable.getKey());
+        variables.remove(name);
+        if (!variable.getValue().isEmpty()) {
+          variables.put(name, variable.getValue());
+        }
+      }
+    }
+    return new Invocation(
+        new Variables(variables),
+        Path.of("").toAbsolutePath(),
+        Path.of(System.getProperty("java.home"), "bin", "patchbay"),
+        Invocation.class.getModule().getDescriptor().rawVersion().orElse("0"));
+  }
+
+  public Folders folders() throws PatchbayException {
+    return Folders.resolve(variables);
+  }
+
+  public IpcProvider ipc() throws PatchbayException {
+    return Provider.select(ServiceLoader.load(IpcProvider.class), IpcProvider.SELECTOR, variables);
+  }
+
+  /**
+   * This process as a client of the hub.
+   *
+   * @param project the folder that the user named, or null
+   */
+  public Attach asClient(@Nullable String server, @Nullable String project, boolean command)
+      throws UsageException {
+    // A client's variable for its project is empty while it has none open.
+    Path folder = project == null || project.isEmpty() ? null : cwd.resolve(project).normalize();
+    if (folder != null && !Files.isDirectory(folder)) {
+      throw new UsageException(
+          "--project " + project + " is not a folder", "give the path of a folder that exists");
+    }
+    return new Attach(
+        ProcessHandle.current().pid(), cwd, variables, server, folder, command, Json.MISSING);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.patchbay.app.dial;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.mcp.ProtocolVersion;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.protocol.stream.FrameWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** A small blocking MCP client, for Patchbay's own commands. For one thread. */
+public final class McpClient {
+  private final FrameReader reader;
+  private final FrameWriter writer;
+  private final Consumer<Message> notifications;
+  private long lastId;
+
+  public McpClient(FrameReader reader, FrameWriter writer, Consumer<Message> notifications) {
+    this.reader = reader;
+    this.writer = writer;
+    this.notifications = notifications;
+  }
+
+  /** Shakes hands as a client with no capabilities. */
+  public McpClient initialize(String name, String version) throws IOException {
+    request(
+        Methods.INITIALIZE,
+        Json.object()
+            .with("protocolVersion", ProtocolVersion.LATEST.date())
+            .with("capabilities", Json.object())
+            .with("clientInfo", Json.object().with("name", name).with("version", version)));
+    writer.send(Message.notification(Methods.INITIALIZED, Json.MISSING).json());
+    return this;
+  }
+
+  /** The first page's result, with the tools of all pages. */
+  public Json listTools() throws IOException {
+    Json first = request(ListKind.TOOLS.method(), Json.object());
+    List<Json> tools = new ArrayList<>(first.get("tools").elements());
+    Set<String> seen = new HashSet<>();
+    Json cursor = first.get("nextCursor");
+    while (!cursor.text("").isEmpty() && seen.add(cursor.text(""))) {
+      Json page = request(ListKind.TOOLS.method(), Json.object().with("cursor", cursor));
+      tools.addAll(page.get("tools").elements());
+      cursor = page.get("nextCursor");
+    }
+    return first.without("nextCursor").with("tools", Json.array(tools));
+  }
+
+  /** Sends a request and waits for its result. The hub bounds the wait. */
+  public Json request(String method, Json params) throws IOException {
+    Json id = Json.of(++lastId);
+    writer.send(Message.request(id, method, params).json());
+    for (Frame frame = reader.read(); frame != null; frame = reader.read()) {
+      if (!(frame instanceof Message message)) {
+        continue;
+      }
+      if (message.isRequest()) {
+        writer.send(
+            Message.error(message.id(), ErrorCodes.METHOD_NOT_FOUND, "Method not found").json());
+      } else if (!message.isResponse()) {
+        notifications.accept(message);
+      } else if (message.isError()) {
+        throw new PatchbayException(problemOf(message));
+      } else if (message.id().equals(id)) {
+        return message.result();
+      }
+    }
+    throw new PatchbayException(Control.hubLost());
+  }
+
+  /** The hub's own problem if the error carries one, else the server's words. */
+  static Problem problemOf(Message response) {
+    Problem own = Control.problem(response.error().get("data"));
+    return own != null
+        ? own
+        : new Problem(
+            "server_error",
+            "the server answered with error "
+                + response.error().get("code")
+                + ": "
+                + response.error().get("message").text(""),
+            "check the name and the arguments with: patchbay tools SERVER --json");
+  }
+}

@@ -1,0 +1,41 @@
+package dev.patchbay.app.dial;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import java.io.IOException;
+
+/** Turns failures into text and exit codes. */
+public final class Outcome {
+  public static final int SUCCESS = 0;
+  public static final int FAILURE = 1;
+  public static final int USAGE = 2;
+
+  private Outcome() {}
+
+  public static Problem problemOf(Throwable failure) {
+    return switch (failure) {
+      case PatchbayException known -> known.problem();
+      case IOException e ->
+          new Problem(
+              "io_error",
+              PatchbayException.reason(e),
+              "check the file's permissions and the disk's free space");
+      default ->
+          new Problem(
+              "internal_error", failure.toString(), "this is a bug in Patchbay; please report it");
+    };
+  }
+
+  public static int exitCodeOf(Throwable failure) {
+    return failure instanceof UsageException ? USAGE : FAILURE;
+  }
+
+  public static void print(Problem problem) {
+    System.err.println("error: " + printable(problem.describe()));
+  }
+
+  /** Text from a server, with the characters that would steer a terminal made harmless. */
+  public static String printable(String text) {
+    return text.replace("\r\n", "\n").replaceAll("[\\p{Cc}&&[^\\n\\t]]", "\uFFFD");
+  }
+}

@@ -1,0 +1,45 @@
+package dev.patchbay.app.relay;
+
+import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.stream.FrameWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+
+/** The relay's standard output. Any thread may write; its monitor keeps lines whole. */
+final class ClientOutput {
+  private final FrameWriter writer = new FrameWriter(new FileOutputStream(FileDescriptor.out));
+
+  /** Writes a line. If the client has closed its end, the relay has no purpose left and exits. */
+  synchronized void send(Json line) {
+    try {
+      writer.send(line);
+    } catch (IOException clientIsGone) {
+      Runtime.getRuntime().halt(Outcome.SUCCESS);
+    }
+  }
+
+  /** Waits for a line that is being written, unless the client has stopped reading. */
+  void settle(Duration patience) throws InterruptedException {
+    Thread waiter =
+        new Thread("settle") {
+          @Override
+          public void run() {
+            ClientOutput.this.flush();
+          }
+        };
+    waiter.setDaemon(true);
+    waiter.start();
+    waiter.join(patience);
+  }
+
+  private synchronized void flush() {
+    try {
+      writer.flush();
+    } catch (IOException clientIsGone) {
+      // Nothing is left to tell it.
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.patchbay.app.relay;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Message;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * What a relay must know to outlive its hub: which requests are open in each direction, and what
+ * the client has set up. Any thread may call it; its monitor guards it.
+ */
+final class Memory {
+
+  /** An open request, with as much of it as is needed should it succeed. */
+  private record Open(Json id, String method, Json detail) {}
+
+  private final Map<String, Open> calls = new LinkedHashMap<>();
+  private final Map<String, Json> questions = new LinkedHashMap<>();
+  private final Set<String> subscriptions = new LinkedHashSet<>();
+  private Json hello = Json.MISSING;
+  private Json level = Json.MISSING;
+
+  synchronized void fromClient(Message message) {
+    if (message.isResponse()) {
+      questions.remove(Message.key(message.id()));
+    } else if (message.isRequest()) {
+      calls.putIfAbsent(
+          Message.key(message.id()),
+          new Open(message.id().copy(), message.method(), detail(message).copy()));
+    } else if (message.method().equals(Methods.CANCELLED)) {
+      calls.remove(Message.key(message.params().get("requestId")));
+    }
+  }
+
+  private static Json detail(Message request) {
+    return switch (request.method()) {
+      case Methods.INITIALIZE -> request.params().isPresent() ? request.params() : Json.object();
+      case Methods.SET_LEVEL -> request.params().get("level");
+      case Methods.SUBSCRIBE, Methods.UNSUBSCRIBE -> request.params().get("uri");
+      default -> Json.MISSING;
+    };
+  }
+
+  /** The message never reached the hub, so the hub's end is not its end. */
+  synchronized void undelivered(Message message) {
+    if (message.isRequest()) {
+      calls.remove(Message.key(message.id()));
+    }
+  }
+
+  synchronized void fromHub(Message message) {
+    if (message.isResponse()) {
+      Open call = calls.remove(Message.key(message.id()));
+      if (call != null && !message.isError()) {
+        succeeded(call);
+      }
+      notifyAll();
+    } else if (message.isRequest()) {
+      questions.put(Message.key(message.id()), message.id().copy());
+    } else if (message.method().equals(Methods.CANCELLED)) {
+      questions.remove(Message.key(message.params().get("requestId")));
+    }
+  }
+
+  private void succeeded(Open call) {
+    switch (call.method()) {
+      case Methods.INITIALIZE -> hello = call.detail();
+      case Methods.SET_LEVEL -> level = call.detail();
+      case Methods.SUBSCRIBE -> subscriptions.add(call.detail().text(""));
+      case Methods.UNSUBSCRIBE -> subscriptions.remove(call.detail().text(""));
+      default -> {}
+    }
+  }
+
+  /** Forgets all that was open, and returns the messages that tell the client so. */
+  synchronized List<Message> hubEnded(Problem problem) {
+    List<Message> messages = new ArrayList<>();
+    for (Json id : questions.values()) {
+      messages.add(
+          Message.notification(
+              Methods.CANCELLED,
+              Json.object().with("requestId", id).with("reason", "the hub has ended")));
+    }
+    for (Open call : calls.values()) {
+      messages.add(Control.error(call.id(), ErrorCodes.INTERNAL_ERROR, problem));
+    }
+    questions.clear();
+    calls.clear();
+    notifyAll();
+    return messages;
+  }
+
+  /** What the next hub needs to carry on. */
+  synchronized Json state() {
+    return Json.object()
+        .with("initialize", hello)
+        .with("level", level)
+        .with("subscriptions", Json.strings(subscriptions));
+  }
+
+  synchronized boolean hasSubscriptions() {
+    return !subscriptions.isEmpty();
+  }
+
+  synchronized void awaitAnswers(Duration patience) throws InterruptedException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (!calls.isEmpty() && deadline - System.nanoTime() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.patchbay.app.relay;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.app.dial.HubLink;
+import dev.patchbay.app.dial.HubLocator;
+import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.json.JsonException;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins an AI client's standard input and output to the hub. It ends with its client and outlives
+ * its hub. The main thread reads the client, a {@link Downstream} reads the hub, and a third thread
+ * keeps watch; the relay's monitor guards the choice of hub.
+ */
+public final class Relay {
+
+  /** How long answers are awaited once the input has ended, as when requests are piped in. */
+  private static final Duration LAST_ANSWERS = Duration.ofSeconds(3);
+
+  private static final Duration WATCH_EVERY = Duration.ofSeconds(1);
+
+  /** After this many hubs in a row have closed without taking a message, it is refused. */
+  private static final int ATTEMPTS = 3;
+
+  private final HubLocator locator;
+  private final Attach attach;
+  private final Memory memory = new Memory();
+  private final ClientOutput client = new ClientOutput();
+  private Path launcher;
+  private @Nullable Downstream hub;
+  private boolean wantsHub;
+
+  private Relay(Invocation invocation, ConnectOptions options) throws IOException {
+    this.attach = invocation.asClient(options.server(), options.project(), false);
+    this.locator = new HubLocator(invocation);
+    this.launcher = invocation.launcher();
+  }
+
+  /** Relays until the client leaves, and returns the exit code. */
+  public static int run(Invocation invocation, ConnectOptions options) {
+    try {
+      return new Relay(invocation, options).run();
+    } catch (IOException | InterruptedException e) {
+      Outcome.print(Outcome.problemOf(e));
+      return Outcome.exitCodeOf(e);
+    }
+  }
+
+  private int run() throws IOException, InterruptedException {
+    long parent = parentPid();
+    HubLink first = locator.findOrStart(Control.ATTACH, attach.toJson(), launcher);
+    Problem problem = Control.problem(first.reply().result().get("problem"));
+    if (problem != null) {
+      Outcome.print(problem);
+    }
+    follow(first);
+    Thread.ofPlatform().daemon().name("watch").start(() -> watch(parent));
+    FrameReader input =
+        FrameReader.ofPipe(new FileInputStream(FileDescriptor.in), Budget.unlimited());
+    while (take(input.read())) {
+      // Each frame is let go of before the next read blocks.
+    }
+    memory.awaitAnswers(LAST_ANSWERS);
+    client.settle(LAST_ANSWERS);
+    return problem == null ? Outcome.SUCCESS : Outcome.FAILURE;
+  }
+
+  private boolean take(@Nullable Frame frame) throws InterruptedException {
+    if (frame instanceof Message message) {
+      send(message.json(), frame.messages());
+    } else if (frame instanceof Frame.Batch batch) {
+      send(batch.json(), frame.messages());
+    } else if (frame instanceof Frame.Invalid invalid) {
+      if (invalid.response()) {
+        take(invalid.toError());
+      } else {
+        client.send(invalid.toError().json());
+      }
+    }
+    return frame != null;
+  }
+
+  private void send(Json line, List<Message> messages) throws InterruptedException {
+    List<Message> requests = new ArrayList<>();
+    for (Message message : messages) {
+      if (message.isRequest()) {
+        requests.add(message);
+      }
+    }
+    Problem problem = Control.hubLost();
+    try {
+      for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        // Only a request is worth a new hub: all else concerns the old one, or is restored anyway.
+        Downstream current = connected(!requests.isEmpty());
+        if (current == null || current.send(line, messages)) {
+          return;
+        }
+        current.join(LAST_ANSWERS);
+      }
+    } catch (IOException | JsonException e) {
+      problem = Outcome.problemOf(e);
+    }
+    for (Message request : requests) {
+      client.send(Control.error(request.id(), ErrorCodes.INTERNAL_ERROR, problem).json());
+    }
+  }
+
+  /** The present hub, else one that is running, else a new one if {@code start}; else null. */
+  private synchronized @Nullable Downstream connected(boolean start) throws IOException {
+    if (hub != null && !hub.isAlive()) {
+      noteEnd(hub.lastWord());
+      hub = null;
+    }
+    if (hub == null) {
+      Json params = attach.resuming(memory.state()).toJson();
+      boolean starting = start || wantsHub;
+      wantsHub = false;
+      HubLink link =
+          starting
+              ? locator.findOrStart(Control.ATTACH, params, launcher)
+              : locator.tryOnce(Control.ATTACH, params);
+      if (link != null) {
+        follow(link);
+      }
+    }
+    return hub;
+  }
+
+  private void noteEnd(Json lastWord) {
+    String successor = lastWord.get("launcher").text();
+    if (successor != null && Files.isExecutable(Path.of(successor))) {
+      launcher = Path.of(successor);
+    }
+    // A subscriber waits for the hub and sends nothing, but "patchbay stop" must stay stopped.
+    wantsHub = memory.hasSubscriptions() && (successor != null || !lastWord.isPresent());
+  }
+
+  private synchronized void follow(HubLink link) {
+    hub = new Downstream(link, memory, client);
+    hub.start();
+  }
+
+  /** Joins a new hub while the client is quiet, and exits if the client dies with the pipe open. */
+  private void watch(long parent) {
+    while (parentPid() == parent) {
+      LockSupport.parkNanos(WATCH_EVERY.toNanos());
+      try {
+        connected(false);
+      } catch (IOException notNow) {
+        // The client's next request meets the same fault, and reports it.
+      }
+    }
+    Runtime.getRuntime().halt(Outcome.SUCCESS);
+  }
+
+  private static long parentPid() {
+    Optional<ProcessHandle> parent = ProcessHandle.current().parent();
+    return parent.isPresent() ? parent.get().pid() : 0;
+  }
+}

@@ -1,0 +1,38 @@
+package dev.patchbay.app.serve;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+
+/** Cuts a hub loose from the client that started it. */
+final class Detach {
+  private static final int SIGINT = 2;
+  private static final long SIG_DFL = 0;
+
+  private Detach() {}
+
+  /**
+   * Leaves the client's session and process group, so that what is sent to those misses the hub.
+   */
+  static void fromStarter() throws IOException {
+    try {
+      // It fails only for a process that leads its group, which is then apart already.
+      function("setsid", FunctionDescriptor.ofVoid()).invokeExact();
+      // A shell starts background jobs with SIGINT ignored, and servers would inherit that.
+      function("signal", FunctionDescriptor.ofVoid(JAVA_INT, JAVA_LONG))
+          .invokeExact(SIGINT, SIG_DFL);
+    } catch (Throwable e) {
+      throw new IOException("the hub could not leave its starter's session", e);
+    }
+  }
+
+  @SuppressWarnings("restricted") // The launcher enables native access for this module.
+  private static MethodHandle function(String name, FunctionDescriptor signature) {
+    Linker linker = Linker.nativeLinker();
+    return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
+  }
+}

@@ -1,0 +1,18 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The {@code patchbay} command. */
+@NullMarked
+module dev.patchbay.app {
+  requires dev.patchbay.hub;
+  requires info.picocli;
+  requires org.slf4j;
+  requires static org.jspecify;
+
+  opens dev.patchbay.app.cli to
+      info.picocli;
+
+  uses dev.patchbay.api.ipc.IpcProvider;
+
+  provides org.slf4j.spi.SLF4JServiceProvider with
+      dev.patchbay.app.serve.HubLogProvider;
+}
