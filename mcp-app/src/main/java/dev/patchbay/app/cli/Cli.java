@@ -1,6 +1,5 @@
 package dev.patchbay.app.cli;
 
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.patchbay.api.Problem;
@@ -9,6 +8,7 @@ import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.protocol.json.Json;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -1,0 +1,110 @@
+package dev.patchbay.app;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+
+  /** Dependencies point from left to right only. */
+  private static final List<String> LAYERS =
+      List.of("app", "hub", "persist", "ipc", "protocol", "api");
+
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.patchbay");
+
+  @Test
+  void everyModuleIsALayerWithAModuleDescriptorOfItsName() throws IOException {
+    try (DirectoryStream<Path> modules = Files.newDirectoryStream(Path.of(".."), "mcp-*")) {
+      for (Path module : modules) {
+        String name = module.getFileName().toString().substring("mcp-".length());
+        assertThat(LAYERS).contains(name);
+        assertThat(module.resolve("src/main/java/module-info.java"))
+            .content()
+            .contains("module dev.patchbay." + name + " {");
+      }
+    }
+  }
+
+  @Test
+  void dependenciesPointDownOnly() {
+    for (int i = 1; i < LAYERS.size(); i++) {
+      String[] above =
+          LAYERS.subList(0, i).stream()
+              .map(name -> "dev.patchbay." + name + "..")
+              .toArray(String[]::new);
+      noClasses()
+          .that()
+          .resideInAPackage("dev.patchbay." + LAYERS.get(i) + "..")
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(above)
+          .check(CLASSES);
+    }
+  }
+
+  @Test
+  void theApiNeedsOnlyTheJdk() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.patchbay.api..")
+        .should()
+        .dependOnClassesThat()
+        .resideOutsideOfPackages("dev.patchbay.api..", "java..", "org.jspecify..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void providersAreReachedOnlyThroughTheirSpi() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.patchbay.ipc..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.patchbay.ipc.socket..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theRelayUsesNoLibrary() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "dev.patchbay.app.relay..", "dev.patchbay.app.dial..", "dev.patchbay.hub.control..")
+        .should()
+        .dependOnClassesThat()
+        .resideOutsideOfPackages("dev.patchbay..", "java..", "org.jspecify..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheApplicationTouchesTheStandardStreams() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.patchbay.app..")
+        .should()
+        .accessField(System.class, "out")
+        .orShould()
+        .accessField(System.class, "err")
+        .orShould()
+        .callMethod(System.class, "exit", int.class)
+        .check(CLASSES);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.patchbay.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+}

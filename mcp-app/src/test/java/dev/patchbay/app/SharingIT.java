@@ -1,0 +1,220 @@
+package dev.patchbay.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.patchbay.app.rig.Await;
+import dev.patchbay.app.rig.Client;
+import dev.patchbay.app.rig.OnImage;
+import dev.patchbay.protocol.json.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SharingIT extends OnImage {
+
+  @Test
+  void twentyClientsAtOnceGetOneHubOneServerAndOnlyTheirOwnAnswers() throws Exception {
+    box.addFixture("f");
+    List<Client> clients = new ArrayList<>();
+    for (int i = 0; i < 20; i++) {
+      ProcessBuilder relay = box.command("connect");
+      relay.environment().clear();
+      relay.environment().put("HOME", box.home.toString());
+      relay
+          .environment()
+          .put(
+              List.of("TMPDIR", "XDG_RUNTIME_DIR", "PATCHBAY_SOCKET_DIR").get(i % 3),
+              box.folder("run" + i).toString());
+      if (i % 2 == 0) {
+        relay.environment().put("PATH", "/usr/bin:/opt/" + i);
+      }
+      Client client = box.connect(relay).withRoots(box.project);
+      clients.add(client);
+      client.begin(
+          "initialize",
+          Client.hello(
+              i % 4 == 0 ? "2025-06-18" : "2025-11-25",
+              List.of("{}", Client.ASKABLE, json("{'roots':{}}")).get(i % 3)));
+      client.send(
+          json(
+              "{'jsonrpc':'2.0','id':0,'method':'tools/call','params':{'name':'f__hold','arguments':{'s':'c%d'},'_meta':{'progressToken':0}}}",
+              i));
+    }
+    Await.until("all calls are in flight at once", () -> box.callsOf("f", "hold") == 20);
+    clients.getFirst().call("f__release", "{}");
+
+    for (int i = 0; i < 20; i++) {
+      Client client = clients.get(i);
+      assertThat(client.response(Json.of(0)).get("result").get("structuredContent").get("s").text())
+          .isEqualTo("c" + i);
+      client.response(Json.of(1001));
+      String own = json("{'progressToken':0,'progress':1,'message':'c%d'}", i);
+      assertThat(client.unread()).map(m -> m.get("params").toString()).containsExactly(own, own);
+    }
+    assertThat(box.journal("f", "started")).hasSize(1);
+    assertThat(box.status().get("clients").elements()).hasSize(20);
+    assertThat(box.statusOf("f").get("pids").elements()).hasSize(1);
+    assertThat(Files.readString(box.state.resolve("logs/hub.log")))
+        .containsOnlyOnce("is listening");
+  }
+
+  @Test
+  void eachScopeSharesAsFarAsItSays() throws Exception {
+    box.addFixture("proj");
+    box.register("all", box.fixture("all").with("scope", "shared"));
+    box.register("own", box.fixture("own").with("scope", "client"));
+    Path other = box.folder("other");
+    Client a = box.connect().initialize();
+    Client b = box.connect().initialize();
+    Client c = box.connect("--project", other.toString()).initialize();
+
+    assertThat(a.pidOf("proj")).isEqualTo(b.pidOf("proj")).isNotEqualTo(c.pidOf("proj"));
+    assertThat(a.pidOf("all")).isEqualTo(b.pidOf("all")).isEqualTo(c.pidOf("all"));
+    long own = a.pidOf("own");
+    assertThat(own).isNotEqualTo(b.pidOf("own"));
+    assertThat(c.call("proj__whoami", "{}").get("cwd").text()).isEqualTo(other.toString());
+    assertThat(c.call("all__whoami", "{}").get("cwd").text()).isEqualTo(box.home.toString());
+
+    a.close();
+    Await.gone(own);
+  }
+
+  @Test
+  void takesTheProjectFromTheFlagThenTheFirstRootThenTheWorkingDirectory() throws Exception {
+    box.addFixture("f");
+    Path root = box.folder("a root é");
+    Path named = box.folder("named");
+    box.connect("--project", named.toString())
+        .withRoots(root)
+        .initialize(json("{'roots':{}}"))
+        .toolNames();
+    Client rooted = box.connect().withRoots(root, named).initialize(json("{'roots':{}}"));
+    Json answer = rooted.call("f__ask", json("{'method':'roots/list'}")).get("answer");
+    box.connect().initialize();
+
+    assertThat(answer.get("result").get("roots").elements())
+        .map(r -> r.get("uri").text())
+        .containsExactly(root.toUri().toString(), named.toUri().toString());
+    assertThat(box.status().get("clients").elements())
+        .map(c -> c.get("projectSource").text() + " " + c.get("project").text())
+        .containsExactly("flag " + named, "root " + root, "cwd " + box.project);
+  }
+
+  @Test
+  void followsAClientWhoseRootsChange() throws Exception {
+    box.addFixture("f");
+    Client client =
+        box.connect().withRoots(box.project).initialize(json("{'roots':{'listChanged':true}}"));
+    long first = client.pidOf("f");
+    client.call("f__ask", json("{'method':'roots/list'}"));
+
+    client
+        .withRoots(box.project, box.folder("second"))
+        .notify("notifications/roots/list_changed", "{}");
+    assertThat(client.pidOf("f")).isEqualTo(first);
+    assertThat(box.journal("f", "notifications/roots/list_changed")).hasSize(1);
+
+    client.withRoots(box.folder("second")).notify("notifications/roots/list_changed", "{}");
+    assertThat(client.call("f__whoami", "{}").get("cwd").text())
+        .isEqualTo(box.folder("second").toString());
+  }
+
+  @Test
+  void clientsInNoProjectShareOneProcessAndCannotUseTheProjectVariable() throws Exception {
+    box.addFixture("f");
+    box.addFixture("needs", "${project}");
+    Set<Long> pids = new HashSet<>();
+    for (Path cwd : List.of(Path.of("/"), box.home, box.folder("home/.codex"))) {
+      Client client = box.connect(box.command("connect").directory(cwd.toFile())).initialize();
+      pids.add(client.pidOf("f"));
+      assertThat(client.call("f__whoami", "{}").get("cwd").text()).isEqualTo(box.home.toString());
+      assertThat(client.failure("needs__echo", "{}")).contains("${project}", "--project DIR");
+    }
+    assertThat(pids).hasSize(1);
+  }
+
+  @Test
+  void asksForRootsEarlyWhenOneServerCannotStartWithoutThem() throws Exception {
+    box.addFixture("needs", "${project}");
+    Client client =
+        box.connect(box.command("connect", "--server", "needs").directory(box.home.toFile()))
+            .withRoots(box.project)
+            .initialize(json("{'roots':{}}"));
+    assertThat(client.call("whoami", "{}").get("args").elements().getLast().text())
+        .isEqualTo(box.project.toString());
+  }
+
+  @Test
+  void aGuessedProjectIsNotOfferedToAServerThatReadsRootsAsItStarts() throws Exception {
+    box.addFixture("f", "reads-roots");
+    Json guessed = box.connect().initialize().call("f__whoami", "{}");
+    Json named = box.connect("--project", ".").initialize().call("f__whoami", "{}");
+    assertThat(guessed.get("hello").get("capabilities").has("roots")).isFalse();
+    assertThat(named.get("hello").get("capabilities").has("roots")).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aSingleServerClientAndAMergedOneShareAProcessWhicheverCameFirst(boolean singleFirst)
+      throws Exception {
+    box.addFixture("f");
+    Callable<Long> single = () -> box.connect("--server", "f").initialize().pidOf("");
+    Callable<Long> merged = () -> box.connect().initialize().pidOf("f");
+    assertThat((singleFirst ? single : merged).call())
+        .isEqualTo((singleFirst ? merged : single).call());
+    assertThat(box.statusOf("f").get("pids").elements()).hasSize(1);
+  }
+
+  @Test
+  void aServerThatTailorsItsListsShowsEachSingleServerClientItsOwn() throws Exception {
+    box.addFixture("f", "tailored");
+    Client able = box.connect("--server", "f").initialize(Client.ASKABLE);
+    Client plain = box.connect("--server", "f").initialize();
+    assertThat(able.pidOf("")).isNotEqualTo(plain.pidOf(""));
+    assertThat(able.toolNames()).contains("sample");
+    assertThat(plain.toolNames()).doesNotContain("sample");
+  }
+
+  @Test
+  void aServerGetsTheBaseSetAndItsOwnEnvButNothingElseOfAnyClient() throws Exception {
+    box.register(
+        "f",
+        box.fixture("f")
+            .with("path", "/saved")
+            .with("env", Json.parse(json("{'KEY':'${TOKEN}','MODE':'${UNSET:-plain}'}"))));
+    box.addFixture("other");
+    box.env.putAll(
+        Map.of("STARTER_ONLY", "1", "HTTPS_PROXY", "http://starter", "TOKEN", "first-token"));
+    Client starter = box.connect().initialize();
+    box.env.putAll(
+        Map.of(
+            "HTTPS_PROXY",
+            "http://second",
+            "TOKEN",
+            "second-token",
+            "JAVA_TOOL_OPTIONS",
+            "-XX:Nonsense"));
+    Client second = box.connect().initialize();
+    box.env.remove("TOKEN");
+    Client third = box.connect().initialize();
+
+    Map<String, Json> env = second.call("f__whoami", "{}").get("env").fields();
+    assertThat(env.keySet())
+        .containsExactlyInAnyOrder(
+            "HOME", "TMPDIR", "PATH", "HTTPS_PROXY", "KEY", "MODE", "PATCHBAY_TREE");
+    assertThat(Stream.of("PATH", "HTTPS_PROXY", "KEY", "MODE").map(name -> env.get(name).text()))
+        .containsExactly("/saved:/usr/bin:/bin", "http://second", "second-token", "plain");
+    assertThat(starter.pidOf("f")).isNotEqualTo(second.pidOf("f"));
+    assertThat(second.call("other__whoami", "{}").get("env").toString()).doesNotContain("-token");
+    assertThat(third.failure("f__whoami", "{}")).contains("${TOKEN}", "--save-env");
+  }
+}

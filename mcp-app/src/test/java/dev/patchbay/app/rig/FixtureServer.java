@@ -1,0 +1,233 @@
+package dev.patchbay.app.rig;
+
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.protocol.stream.FrameWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A real MCP server process that does what each test tells it to, good or bad. It appends its start
+ * and every message it gets to the journal that its first argument names.
+ */
+public final class FixtureServer {
+  private final Path journal;
+  private final List<String> flags;
+  private final FrameWriter out = new FrameWriter(System.out);
+  private final List<String> tools = new ArrayList<>(List.of("echo", "whoami", "hold"));
+  private final List<Message> held = new ArrayList<>();
+  private final Map<String, Message> asking = new HashMap<>();
+  private Json hello = Json.MISSING;
+  private int questions;
+
+  private FixtureServer(List<String> args) {
+    journal = Path.of(args.getFirst());
+    flags = args;
+    flags.stream().filter(f -> f.startsWith("tool=")).forEach(f -> tools.add(f.substring(5)));
+  }
+
+  public static void main(String[] args) throws Exception {
+    new FixtureServer(List.of(args)).serve();
+  }
+
+  private void serve() throws Exception {
+    note(Json.object().with("method", "started").with("pid", ProcessHandle.current().pid()));
+    if (flags.contains("stubborn")) {
+      Runtime.getRuntime().addShutdownHook(new Thread(FixtureServer::sleepLong));
+    }
+    if (flags.contains("banner")) {
+      System.out.print("Fixture 1.0 is ready\n{\"level\":\"info\"}\n[1, 2]\n\nloading...");
+    }
+    while (flags.contains("gated") && !Files.exists(journal.resolveSibling("gate"))) {
+      Thread.sleep(20);
+    }
+    FrameReader in = FrameReader.ofSocket(System.in, Budget.unlimited());
+    for (Frame frame = in.read(); frame != null; frame = in.read()) {
+      Message message = (Message) frame;
+      note(message.json().size() < 100_000 ? message.json() : Json.object());
+      if (message.isResponse()) {
+        Message call = asking.remove(message.id().toString());
+        if (call != null) {
+          reply(call, Json.object().with("answer", message.json()));
+        }
+      } else if (message.isRequest() && !flags.contains("silent")) {
+        answer(message);
+      }
+    }
+    if (flags.contains("stubborn")) {
+      sleepLong();
+    }
+  }
+
+  private void answer(Message request) throws Exception {
+    Json params = request.params();
+    Json result =
+        switch (request.method()) {
+          case "initialize" -> handshake(params);
+          case "tools/list" -> toolPage(params);
+          case "tools/call" -> call(request, params.get("arguments"));
+          case "prompts/list" -> Json.parse("{\"prompts\":[{\"name\":\"greet\"}]}");
+          case "resources/list" ->
+              Json.parse("{\"resources\":[{\"uri\":\"note://common\",\"name\":\"n\"}]}");
+          case "resources/templates/list" ->
+              Json.parse(
+                  "{\"resourceTemplates\":[{\"name\":\"t\",\"uriTemplate\":\"note://"
+                      + name()
+                      + "/{id}\"}]}");
+          case "resources/read" ->
+              Json.object()
+                  .with(
+                      "contents",
+                      Json.array(List.of(params.without("_meta").with("text", name()))));
+          case "prompts/get", "completion/complete", "vendor/custom" ->
+              Json.object().with("server", name()).with("params", params);
+          case "tasks/get" ->
+              Json.object().with("taskId", params.get("taskId")).with("status", "completed");
+          case "tasks/list" -> Json.parse("{\"tasks\":[{\"taskId\":\"t1\"},{\"taskId\":\"t2\"}]}");
+          default -> Json.object();
+        };
+    if (result.isPresent()) {
+      out.send(Message.result(request.id(), result).json());
+    }
+  }
+
+  private Json handshake(Json params) {
+    hello = params;
+    return Json.parse(
+            """
+            {"capabilities": {"tools": {"listChanged": true}, "prompts": {}, "logging": {},
+              "resources": {"subscribe": true, "listChanged": true}, "experimental": {"x": {}}},
+             "serverInfo": {"name": "fixture", "version": "1"}, "instructions": "Be kind."}""")
+        .with("protocolVersion", params.get("protocolVersion"));
+  }
+
+  private Json toolPage(Json params) throws IOException {
+    if (flags.contains("no-list") && !Files.exists(journal.resolveSibling("gate"))) {
+      return Json.MISSING;
+    }
+    if (flags.contains("reads-roots") && hello.get("capabilities").has("roots")) {
+      out.send(Message.request(Json.of("roots"), "roots/list", Json.MISSING).json());
+    }
+    List<String> names = new ArrayList<>(tools);
+    if (flags.contains("tailored") && hello.get("capabilities").has("sampling")) {
+      names.add("sample");
+    }
+    int from = Integer.parseInt(params.get("cursor").text("0"));
+    int to = flags.contains("paged") ? from + 1 : names.size();
+    Json schema =
+        Json.parse(
+            "{\"type\":\"object\",\"properties\":{\"n\":{\"type\":\"integer\"},\"s\":{\"type\":\"string\"}},\"additionalProperties\":true}");
+    return Json.object()
+        .with(
+            "tools",
+            Json.array(
+                names.subList(from, to).stream()
+                    .map(n -> Json.object().with("name", n).with("inputSchema", schema))
+                    .toList()))
+        .with("nextCursor", to < names.size() ? Json.of("" + to) : Json.MISSING);
+  }
+
+  /** Gives the result, or nothing if the call is answered later or never. */
+  private Json call(Message request, Json args) throws Exception {
+    switch (request.params().get("name").text("")) {
+      case "whoami" -> {
+        return structured(
+            Json.object()
+                .with("pid", ProcessHandle.current().pid())
+                .with("cwd", Path.of("").toAbsolutePath().toString())
+                .with("env", Json.object(System.getenv()))
+                .with("args", Json.strings(flags))
+                .with("hello", hello));
+      }
+      case "hold" -> {
+        held.add(request);
+        progress(request, args);
+        return Json.MISSING;
+      }
+      case "release" -> {
+        for (Message call : held.reversed()) {
+          progress(call, call.params().get("arguments"));
+          reply(call, call.params().get("arguments"));
+        }
+        held.clear();
+      }
+      case "ask" -> {
+        Json id = Json.of(questions++);
+        asking.put(id.toString(), request);
+        out.send(Message.request(id, args.get("method").text(""), args.get("params")).json());
+        return Json.MISSING;
+      }
+      case "say" -> {
+        for (Json line : args.get("lines").elements()) {
+          System.out.println(line.text(line.toString()).replace("$ID", request.id().toString()));
+        }
+        return args.has("unanswered") ? Json.MISSING : structured(Json.object());
+      }
+      case "raw" -> {
+        return args;
+      }
+      case "big" -> {
+        return structured(Json.object().with("text", "x".repeat((int) args.get("n").number(0))));
+      }
+      case "shout" ->
+          System.err.print((args.get("s").text("") + "\n").repeat((int) args.get("n").number(1)));
+      case "grow" -> {
+        tools.add(args.get("s").text(""));
+        out.send(Message.notification("notifications/tools/list_changed", Json.MISSING).json());
+      }
+      case "shell" ->
+          new ProcessBuilder("/bin/sh", "-c", args.get("s").text("")).inheritIO().start().waitFor();
+      case "crash" -> {
+        System.err.println("fatal: out of cheese");
+        Runtime.getRuntime().halt(7);
+      }
+      default -> {}
+    }
+    return structured(request.params());
+  }
+
+  private void progress(Message call, Json args) throws IOException {
+    if (call.progressToken().isPresent()) {
+      Json params =
+          Json.object()
+              .with("progressToken", call.progressToken())
+              .with("progress", 1)
+              .with("message", args.get("s"));
+      out.send(Message.notification("notifications/progress", params).json());
+    }
+  }
+
+  private void reply(Message call, Json value) throws IOException {
+    out.send(Message.result(call.id(), structured(value)).json());
+  }
+
+  private static Json structured(Json value) {
+    return Json.object().with("content", Json.array(List.of())).with("structuredContent", value);
+  }
+
+  private String name() {
+    return journal.getFileName().toString();
+  }
+
+  private void note(Json event) throws IOException {
+    Files.writeString(journal, event + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+  }
+
+  private static void sleepLong() {
+    try {
+      Thread.sleep(Duration.ofMinutes(3));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,216 @@
+package dev.patchbay.app.rig;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.patchbay.persist.files.PrivateFiles;
+import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** A scratch home in which the built image runs, with an environment of its own. */
+public final class Sandbox implements AfterEachCallback {
+  public static final Path IMAGE = Path.of("target/image").toAbsolutePath();
+  public static final Path LAUNCHER = IMAGE.resolve("bin/patchbay");
+
+  /** What a command printed, and its exit code. */
+  public record Run(int exit, String out, String err) {
+    public Json json() {
+      return Json.parse(out);
+    }
+  }
+
+  public final Path root = createRoot();
+  public final Path home = folder("home");
+  public final Path project = folder("project");
+  public final Path registry = home.resolve(".config/patchbay/mcp_servers.json");
+  public final Path state = home.resolve(".local/state/patchbay");
+  public final Map<String, String> env =
+      new HashMap<>(
+          Map.of(
+              "HOME",
+              home.toString(),
+              "TMPDIR",
+              folder("tmp").toString(),
+              "PATH",
+              "/usr/bin:/bin"));
+
+  private final List<Process> started = new CopyOnWriteArrayList<>();
+  private Json servers = Json.object();
+
+  private static Path createRoot() {
+    try {
+      return Files.createTempDirectory(Path.of("/tmp"), "pb").toRealPath();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Path folder(String name) {
+    try {
+      return Files.createDirectories(root.resolve(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The registry entry of a {@link FixtureServer}. */
+  public Json fixture(String name, String... flags) {
+    List<String> args =
+        new ArrayList<>(
+            List.of(
+                "-XX:TieredStopAtLevel=1",
+                "--add-modules",
+                "dev.patchbay.protocol",
+                "-cp",
+                Path.of("target/test-classes").toAbsolutePath().toString(),
+                FixtureServer.class.getName(),
+                folder("journals").resolve(name).toString()));
+    Collections.addAll(args, flags);
+    return Json.object()
+        .with("command", IMAGE.resolve("bin/java").toString())
+        .with("args", Json.strings(args));
+  }
+
+  public void addFixture(String name, String... flags) throws IOException {
+    register(name, fixture(name, flags));
+  }
+
+  /** Sets an entry, or with {@link Json#MISSING} removes it, as someone editing the file would. */
+  public void register(String name, Json entry) throws IOException {
+    servers = servers.with(name, entry);
+    PrivateFiles.write(registry, Json.object().with("servers", servers).toBytes());
+  }
+
+  /** Lets the fixtures that wait for it go on. */
+  public void openGate() throws IOException {
+    Files.createFile(folder("journals").resolve("gate"));
+  }
+
+  /** The messages with this method that a fixture's processes have got. A start is "started". */
+  public List<Json> journal(String server, String method) throws IOException {
+    Path file = folder("journals").resolve(server);
+    String text = Files.exists(file) ? Files.readString(file) : "";
+    return text.substring(0, text.lastIndexOf('\n') + 1)
+        .lines()
+        .map(Json::parse)
+        .filter(event -> method.equals(event.get("method").text()))
+        .toList();
+  }
+
+  public long callsOf(String server, String tool) throws IOException {
+    return journal(server, "tools/call").stream()
+        .filter(c -> tool.equals(c.get("params").get("name").text()))
+        .count();
+  }
+
+  public ProcessBuilder command(String... args) {
+    ProcessBuilder builder = new ProcessBuilder(LAUNCHER.toString()).directory(project.toFile());
+    Collections.addAll(builder.command(), args);
+    builder.environment().clear();
+    builder.environment().putAll(env);
+    return builder;
+  }
+
+  public Process start(ProcessBuilder builder) throws IOException {
+    Process process = builder.start();
+    started.add(process);
+    return process;
+  }
+
+  public Run run(String... args) throws Exception {
+    return run(command(args));
+  }
+
+  public Run run(ProcessBuilder builder) throws Exception {
+    Path out = Files.createTempFile(root, "out", "");
+    Path err = Files.createTempFile(root, "err", "");
+    Process process = start(builder.redirectOutput(out.toFile()).redirectError(err.toFile()));
+    process.getOutputStream().close();
+    assertThat(process.waitFor(Await.PATIENCE)).as("%s ends", builder.command()).isTrue();
+    return new Run(process.exitValue(), Files.readString(out), Files.readString(err));
+  }
+
+  /** Runs a command that must succeed. */
+  public Run ok(String... args) throws Exception {
+    Run run = run(args);
+    assertThat(run.exit()).as("%s", run).isZero();
+    return run;
+  }
+
+  public Client connect(String... options) throws IOException {
+    ProcessBuilder builder = command("connect");
+    Collections.addAll(builder.command(), options);
+    return connect(builder);
+  }
+
+  public Client connect(ProcessBuilder builder) throws IOException {
+    Process relay =
+        start(
+            builder.redirectError(
+                ProcessBuilder.Redirect.appendTo(root.resolve("relays.err").toFile())));
+    return new Client(relay, relay.getInputStream(), relay.getOutputStream());
+  }
+
+  public Json status() throws Exception {
+    return ok("status", "--json").json();
+  }
+
+  public Json statusOf(String server) throws Exception {
+    return status().get("servers").elements().stream()
+        .filter(s -> server.equals(s.get("name").text()))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  public long hubPid() throws Exception {
+    return status().get("pid").number(0);
+  }
+
+  /** The living processes whose environment names this sandbox. Empty where there is no /proc. */
+  public List<ProcessHandle> processes() {
+    return ProcessHandle.allProcesses().filter(this::isOurs).toList();
+  }
+
+  private boolean isOurs(ProcessHandle process) {
+    try {
+      return Files.readString(Path.of("/proc/" + process.pid() + "/environ"), ISO_8859_1)
+          .contains("=" + root + "/");
+    } catch (IOException goneOrNotOurs) {
+      return false;
+    }
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) throws Exception {
+    for (Process process : started) {
+      process.destroyForcibly().waitFor();
+    }
+    run("stop");
+    List<ProcessHandle> left = processes();
+    List<String> described = left.stream().map(process -> process.info().toString()).toList();
+    left.forEach(ProcessHandle::destroyForcibly);
+    Path log = state.resolve("logs/hub.log");
+    String hubLog = Files.isRegularFile(log) ? Files.readString(log) : "";
+    if (context.getExecutionException().isPresent()) {
+      System.err.println(hubLog);
+    }
+    try (Stream<Path> files = Files.walk(root)) {
+      files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+    }
+    assertThat(described).as("processes left after stop").isEmpty();
+    assertThat(hubLog).doesNotContain(" ERROR ");
+  }
+}
