@@ -6,9 +6,11 @@ module dev.patchbay.hub {
   requires transitive dev.patchbay.api;
   requires transitive dev.patchbay.persist;
   requires transitive dev.patchbay.protocol;
+  requires java.net.http;
   requires org.slf4j;
   requires static org.jspecify;
 
   exports dev.patchbay.hub;
   exports dev.patchbay.hub.control;
+  exports dev.patchbay.hub.front;
 }

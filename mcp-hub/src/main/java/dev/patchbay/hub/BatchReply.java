@@ -1,6 +1,6 @@
 package dev.patchbay.hub;
 
-import dev.patchbay.hub.calls.Responder;
+import dev.patchbay.hub.front.Responder;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.rpc.Message;
 import dev.patchbay.protocol.stream.FrameReader;

@@ -6,14 +6,18 @@ import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.clients.Directory;
-import dev.patchbay.hub.clients.Peer;
 import dev.patchbay.hub.clients.Session;
 import dev.patchbay.hub.clients.Surroundings;
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.front.Peer;
+import dev.patchbay.hub.launch.Endpoint;
+import dev.patchbay.hub.launch.Executable;
 import dev.patchbay.hub.launch.Launch;
+import dev.patchbay.hub.oauth.Logins;
 import dev.patchbay.hub.process.Ledger;
 import dev.patchbay.hub.process.ServerProcess;
+import dev.patchbay.hub.remote.RemoteServer;
 import dev.patchbay.hub.servers.Catalogs;
 import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.hub.servers.ServerPool;
@@ -60,6 +64,7 @@ final class Hub {
       "patchbay-" + Long.toString(System.currentTimeMillis(), 36) + "-";
   private final RegistryWatch watch;
   private final Catalogs catalogs;
+  private final Logins logins;
   private final ServerPool pool;
   private final Surroundings surroundings;
   private long lastSession;
@@ -70,6 +75,7 @@ final class Hub {
     this.monitor = new Monitor(settings.ticker());
     Folders folders = settings.folders();
     this.watch = new RegistryWatch(new RegistryFile(folders.registry()), monitor);
+    this.logins = new Logins(folders);
     this.catalogs = new Catalogs(new CatalogStore(folders.catalog()));
     this.pool =
         new ServerPool(
@@ -95,7 +101,11 @@ final class Hub {
                     settings.folders().serverLog(name),
                     RotatingLog.DEFAULT_LIMIT,
                     settings.droppedLogLines()));
-    return ServerProcess.start(launch, log, ledger, budget);
+    return switch (launch) {
+      case Executable program -> ServerProcess.start(program, log, ledger, budget);
+      case Endpoint endpoint ->
+          RemoteServer.connect(server, endpoint, logins.credentials(server, endpoint), log, budget);
+    };
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.HubFiles;
+import dev.patchbay.hub.front.Switchboard;
 import dev.patchbay.hub.process.Ledger;
 import dev.patchbay.hub.servers.ServerStatus;
 import dev.patchbay.persist.files.FileMutex;
@@ -48,6 +49,7 @@ public final class HubServer {
   private final Hub hub;
   private final Monitor monitor;
   private final Doorway doorway;
+  private final NetworkClients network;
   private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
   private @Nullable String closing;
   private @Nullable String successor;
@@ -64,6 +66,7 @@ public final class HubServer {
     this.hub = new Hub(settings, ledger);
     this.monitor = hub.monitor();
     this.lastUse = monitor.now();
+    this.network = new NetworkClients(hub, settings, this::status);
     this.doorway = new Doorway(ipc, address, files.address(), this::serve);
   }
 
@@ -118,6 +121,11 @@ public final class HubServer {
         .with("servers", ServerStatus.of(registry, null, Map.of()))
         .with("registryError", fault)
         .with("droppedLogLines", 0);
+  }
+
+  /** The way in for clients that do not use the socket. */
+  public Switchboard switchboard() {
+    return network;
   }
 
   public String address() {

@@ -2,6 +2,7 @@ package dev.patchbay.hub.calls;
 
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.front.Responder;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;
 import dev.patchbay.protocol.mcp.Methods;

@@ -1,6 +1,7 @@
 package dev.patchbay.hub.calls;
 
 import dev.patchbay.api.Problem;
+import dev.patchbay.hub.front.Responder;
 import dev.patchbay.protocol.json.JsonException;
 import dev.patchbay.protocol.rpc.ErrorCodes;
 import dev.patchbay.protocol.rpc.Message;

@@ -8,6 +8,8 @@ import dev.patchbay.persist.registry.Secrets;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.Template;
 import dev.patchbay.protocol.json.Json;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -42,14 +44,11 @@ public final class Resolver {
       ServerEntry entry, Variables client, @Nullable Path project, Path home)
       throws PatchbayException {
     Resolver resolver = new Resolver(entry, client, project, home);
-    if (!(entry.target() instanceof ServerEntry.Program program)) {
-      throw resolver.failure(
-          "remote_unsupported",
-          "it is a remote server, and this version of Patchbay runs only local ones",
-          "patchbay add " + entry.name() + " --force -- npx -y mcp-remote URL");
-    }
     try {
-      return resolver.launch(program);
+      return switch (entry.target()) {
+        case ServerEntry.Program program -> resolver.launch(program);
+        case ServerEntry.Remote remote -> resolver.endpoint(remote);
+      };
     } catch (InvalidPathException e) {
       throw resolver.failure(
           "invalid_entry", "a path in its entry is not valid here", "correct the entry");
@@ -57,12 +56,8 @@ public final class Resolver {
   }
 
   private Launch launch(ServerEntry.Program program) throws PatchbayException {
-    Map<String, String> own = new TreeMap<>();
-    for (Map.Entry<String, String> variable : program.env().entrySet()) {
-      String value = expand(variable.getValue());
-      own.put(variable.getKey(), value);
-      sensitive.add(Map.entry(variable.getKey(), value));
-    }
+    Map<String, String> own = expandAll(program.env());
+    sensitive.addAll(own.entrySet());
     Map<String, String> environment = BaseEnvironment.from(client);
     environment.putIfAbsent("HOME", home.toString());
     environment.put("PATH", searchPath(program));
@@ -81,7 +76,59 @@ public final class Resolver {
                 Json.object(own).toString(),
                 directory.toString(),
                 program.path()));
-    return new Launch(command, environment, directory, identity, Secrets.of(command, sensitive));
+    return new Executable(
+        command, environment, directory, identity, Secrets.of(command, sensitive));
+  }
+
+  private Endpoint endpoint(ServerEntry.Remote remote) throws PatchbayException {
+    String address = expand(remote.url());
+    Map<String, String> headers = expandAll(remote.headers());
+    Map<String, String> oauth = expandAll(remote.oauth());
+    sensitive.addAll(headers.entrySet());
+    sensitive.add(Map.entry("clientSecret", oauth.getOrDefault("clientSecret", "")));
+    if (headers.values().stream().anyMatch(value -> !value.matches("[\\t -~]*"))) {
+      throw failure(
+          "invalid_entry",
+          "a header holds a line break or a character outside ASCII",
+          "correct the header, or the variable that it reads");
+    }
+    Path caFile = remote.caFile().isEmpty() ? null : home.resolve(expandPath(remote.caFile()));
+    String identity =
+        Digest.of(
+            List.of(
+                address,
+                Json.object(headers).toString(),
+                Json.object(oauth).toString(),
+                String.valueOf(caFile)));
+    return new Endpoint(
+        url(address),
+        headers,
+        new Variables(BaseEnvironment.from(client)),
+        caFile,
+        oauth,
+        identity,
+        Secrets.of(List.of(address), sensitive));
+  }
+
+  private URI url(String address) throws PatchbayException {
+    try {
+      URI url = new URI(address);
+      if (url.getHost() != null && address.matches("(?i)https?://.*")) {
+        return url;
+      }
+    } catch (URISyntaxException quotesTheAddress) {
+      // It may hold a secret, so the complaint below stands in.
+    }
+    throw failure(
+        "invalid_entry", "its \"url\" is not an http or https address", "correct the entry");
+  }
+
+  private Map<String, String> expandAll(Map<String, String> templates) throws PatchbayException {
+    Map<String, String> values = new TreeMap<>();
+    for (Map.Entry<String, String> template : templates.entrySet()) {
+      values.put(template.getKey(), expand(template.getValue()));
+    }
+    return values;
   }
 
   private String searchPath(ServerEntry.Program program) {

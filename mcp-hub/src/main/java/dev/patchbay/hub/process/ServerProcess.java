@@ -1,6 +1,6 @@
 package dev.patchbay.hub.process;
 
-import dev.patchbay.hub.launch.Launch;
+import dev.patchbay.hub.launch.Executable;
 import dev.patchbay.hub.transport.ServerTransport;
 import dev.patchbay.persist.files.RotatingLog;
 import dev.patchbay.protocol.json.Json;
@@ -64,8 +64,8 @@ public final class ServerProcess implements ServerTransport {
     this.stderrReader = thread("stderr").start(() -> log.drain(process.getErrorStream()));
   }
 
-  public static ServerProcess start(Launch launch, RotatingLog file, Ledger ledger, Budget budget)
-      throws IOException {
+  public static ServerProcess start(
+      Executable launch, RotatingLog file, Ledger ledger, Budget budget) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(Stream.concat(OWN_SESSION.stream(), launch.command().stream()).toList())
             .directory(launch.directory().toFile());
@@ -106,7 +106,7 @@ public final class ServerProcess implements ServerTransport {
     for (Frame part : frame.parts()) {
       if (part instanceof Message message) {
         answered |= message.isResponse();
-        listener.received(message);
+        listener.received(message, Json.MISSING);
       } else if (part instanceof Frame.Invalid invalid) {
         salvage(invalid, listener);
       }
@@ -126,7 +126,7 @@ public final class ServerProcess implements ServerTransport {
           && !answered) {
         answered = true;
         log.output(List.of("stdout: " + line.substring(0, brace)));
-        listener.received(message);
+        listener.received(message, Json.MISSING);
         return;
       }
     } catch (JsonException justText) {

@@ -4,7 +4,7 @@ import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.calls.Incoming;
 import dev.patchbay.hub.calls.RecentMap;
-import dev.patchbay.hub.calls.Responder;
+import dev.patchbay.hub.front.Responder;
 import dev.patchbay.hub.transport.ServerTransport;
 import dev.patchbay.persist.catalog.Traits;
 import dev.patchbay.protocol.json.Json;

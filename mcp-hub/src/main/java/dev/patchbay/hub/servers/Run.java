@@ -128,7 +128,10 @@ final class Run implements ServerTransport.Listener {
   }
 
   @Override
-  public void received(Message message) {
+  public void renewed() {}
+
+  @Override
+  public void received(Message message, Json cause) {
     synchronized (monitor) {
       if (over || link == null) {
         return;
@@ -153,7 +156,7 @@ final class Run implements ServerTransport.Listener {
   public void refused(Frame.Invalid frame) {
     synchronized (monitor) {
       if (frame.response()) {
-        received(frame.toError());
+        received(frame.toError(), Json.MISSING);
       } else if (link != null) {
         link.transport().send(frame.toError());
       }

@@ -1,5 +1,6 @@
 package dev.patchbay.hub.transport;
 
+import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.rpc.Frame;
 import dev.patchbay.protocol.rpc.Message;
 import java.util.List;
@@ -11,7 +12,17 @@ public interface ServerTransport {
   /** Takes what the server sends. It is called from the transport's own threads. */
   interface Listener {
 
-    void received(Message message);
+    /**
+     * The server sent a message.
+     *
+     * @param cause the id of the request on whose stream it came, or {@link Json#MISSING}
+     */
+    void received(Message message, Json cause);
+
+    /**
+     * The transport has opened a new session, in which the server knows no subscription or level.
+     */
+    void renewed();
 
     /** The server sent something that had an id but could not be taken. */
     void refused(Frame.Invalid frame);

@@ -78,7 +78,7 @@ final class EntryReader {
             throw wrong("headers", "holds a line break or a name that is no header name");
           }
         });
-    return new ServerEntry.Remote(text("url"), headers);
+    return new ServerEntry.Remote(text("url"), headers, text("caFile"), strings("oauth"));
   }
 
   private Scope scope(Scope usual) {

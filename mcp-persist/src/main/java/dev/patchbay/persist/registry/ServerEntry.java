@@ -42,8 +42,15 @@ public record ServerEntry(
     }
   }
 
-  /** A server on the network. */
-  public record Remote(String url, Map<String, String> headers) implements Target {
+  /**
+   * A server on the network.
+   *
+   * @param caFile a PEM file of more certificates to trust, or empty
+   * @param oauth how to log in, where the server cannot tell
+   */
+  public record Remote(
+      String url, Map<String, String> headers, String caFile, Map<String, String> oauth)
+      implements Target {
 
     @Override
     public String toString() {

@@ -5,6 +5,8 @@ public final class Methods {
   public static final String INITIALIZE = "initialize";
   public static final String INITIALIZED = "notifications/initialized";
   public static final String DISCOVER = "server/discover";
+  public static final String LISTEN = "subscriptions/listen";
+  public static final String LISTENING = "notifications/subscriptions/acknowledged";
   public static final String PING = "ping";
   public static final String CANCELLED = "notifications/cancelled";
   public static final String PROGRESS = "notifications/progress";
@@ -25,6 +27,8 @@ public final class Methods {
   public static final String GET_TASK = "tasks/get";
   public static final String TASK_RESULT = "tasks/result";
   public static final String CANCEL_TASK = "tasks/cancel";
+  public static final String UPDATE_TASK = "tasks/update";
+  public static final String TASK_CHANGED = "notifications/tasks";
   public static final String LIST_TASKS = "tasks/list";
   public static final String TASK_STATUS = "notifications/tasks/status";
 

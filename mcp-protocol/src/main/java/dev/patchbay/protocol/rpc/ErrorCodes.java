@@ -7,7 +7,13 @@ public final class ErrorCodes {
   public static final int METHOD_NOT_FOUND = -32601;
   public static final int INVALID_PARAMS = -32602;
   public static final int INTERNAL_ERROR = -32603;
+  public static final int HEADER_MISMATCH = -32020;
+  public static final int MISSING_CAPABILITY = -32021;
+  public static final int UNSUPPORTED_VERSION = -32022;
+
+  // Only in the handshake era.
   public static final int RESOURCE_NOT_FOUND = -32002;
+  public static final int URL_ELICITATION_REQUIRED = -32042;
 
   private ErrorCodes() {}
 }

@@ -1,8 +1,8 @@
-package dev.patchbay.hub.clients;
+package dev.patchbay.hub.front;
 
 import dev.patchbay.protocol.rpc.Message;
 
-/** The way to one client. It is called under the monitor, and never blocks. */
+/** The way to one client. It is called under the hub's lock, and never blocks. */
 public interface Peer {
 
   /** Sends a message that belongs to none of the client's requests. */

@@ -1,0 +1,90 @@
+package dev.patchbay.hub;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.clients.Session;
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.hub.front.Conversation;
+import dev.patchbay.hub.front.Peer;
+import dev.patchbay.hub.front.Responder;
+import dev.patchbay.hub.front.Route;
+import dev.patchbay.hub.front.Switchboard;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+import java.util.function.Supplier;
+
+/** Gives fronts their sessions. Any thread may call it; the monitor guards the sessions. */
+final class NetworkClients implements Switchboard {
+  private final Hub hub;
+  private final HubSettings settings;
+  private final Supplier<Json> status;
+  private final Monitor monitor;
+
+  NetworkClients(Hub hub, HubSettings settings, Supplier<Json> status) {
+    this.hub = hub;
+    this.settings = settings;
+    this.status = status;
+    this.monitor = hub.monitor();
+  }
+
+  @Override
+  public Conversation open(Route route, Peer peer) {
+    Session session = hub.open(attach(route), peer);
+    return new Conversation() {
+      @Override
+      public void request(Message request, Responder responder) {
+        hub.readRegistry();
+        synchronized (monitor) {
+          session.request(request, responder);
+        }
+      }
+
+      @Override
+      public void receive(Message message) {
+        synchronized (monitor) {
+          session.receive(message);
+        }
+      }
+
+      @Override
+      public void close() {
+        hub.close(session);
+      }
+    };
+  }
+
+  @Override
+  public Runnable serve(Route route, String caller, Message request, Responder responder) {
+    responder.respond(Message.error(request.id(), ErrorCodes.METHOD_NOT_FOUND, "Method not found"));
+    return () -> {};
+  }
+
+  private Attach attach(Route route) {
+    return new Attach(
+        0,
+        settings.folders().home(),
+        settings.variables(),
+        route.server(),
+        route.project(),
+        false,
+        Json.MISSING);
+  }
+
+  @Override
+  public void require(String server) throws PatchbayException {
+    hub.readRegistry();
+    hub.require(server);
+  }
+
+  @Override
+  public Budget budget() {
+    return hub.budget();
+  }
+
+  @Override
+  public Json status() {
+    return status.get();
+  }
+}

@@ -1,0 +1,33 @@
+package dev.patchbay.hub.front;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+
+/**
+ * The hub, for a front that takes clients from elsewhere than its socket. Such clients count as
+ * having the hub's own environment. Any thread may call it.
+ */
+public interface Switchboard {
+
+  /** Opens a session, for a client that begins with {@code initialize}. */
+  Conversation open(Route route, Peer peer);
+
+  /**
+   * Serves one request of the stateless era, whose {@code _meta} the hub checks.
+   *
+   * @param caller what tells this client from others, beside what its request says of it
+   * @return cancels the request, if it is still open
+   */
+  Runnable serve(Route route, String caller, Message request, Responder responder);
+
+  /** Fails with why a server cannot be used, if it cannot. */
+  void require(String server) throws PatchbayException;
+
+  /** The hub's one budget for buffers, which a front's count against too. */
+  Budget budget();
+
+  /** The report of {@code patchbay status --json}. */
+  Json status();
+}

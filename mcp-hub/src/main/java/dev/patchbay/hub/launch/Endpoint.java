@@ -1,0 +1,32 @@
+package dev.patchbay.hub.launch;
+
+import dev.patchbay.api.Variables;
+import dev.patchbay.persist.registry.Secrets;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A remote server's entry, resolved for one client.
+ *
+ * @param network the client's variables for proxies and certificates
+ * @param caFile more certificates to trust, or null
+ * @param oauth the entry's OAuth settings, with their variables filled in
+ */
+public record Endpoint(
+    URI url,
+    Map<String, String> headers,
+    Variables network,
+    @Nullable Path caFile,
+    Map<String, String> oauth,
+    String identity,
+    Secrets secrets)
+    implements Launch {
+
+  /** The identity only, because the rest may hold secrets. */
+  @Override
+  public String toString() {
+    return identity;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.patchbay.hub.launch;
+
+import dev.patchbay.persist.registry.Secrets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A local server's entry, resolved for one client.
+ *
+ * @param command the program's absolute path and its arguments
+ */
+public record Executable(
+    List<String> command,
+    Map<String, String> environment,
+    Path directory,
+    String identity,
+    Secrets secrets)
+    implements Launch {
+
+  /** The identity only, because the rest may hold secrets. */
+  @Override
+  public String toString() {
+    return identity;
+  }
+}
