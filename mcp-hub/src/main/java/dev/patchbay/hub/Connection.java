@@ -156,7 +156,7 @@ final class Connection implements Peer, Responder {
       server.welcome(params);
       session = hub.open(attach, this);
       send(Message.result(id, result));
-      session.resume(attach.resume());
+      session.resume(attach.resume(), this);
     }
   }
 

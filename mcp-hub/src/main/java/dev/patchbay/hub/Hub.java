@@ -198,6 +198,7 @@ final class Hub {
   void sweep() {
     readRegistry();
     synchronized (monitor) {
+      sessions.forEach(Session::sweep);
       pool.sweep();
     }
   }

@@ -163,6 +163,7 @@ public final class HubServer {
     } else {
       beginClosing("displaced");
     }
+    network.sweep();
     hub.sweep();
     synchronized (monitor) {
       connections.forEach(Connection::sweep);

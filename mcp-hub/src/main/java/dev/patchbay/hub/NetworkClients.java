@@ -21,12 +21,14 @@ final class NetworkClients implements Switchboard {
   private final HubSettings settings;
   private final Supplier<Json> status;
   private final Monitor monitor;
+  private final StatelessCallers callers;
 
   NetworkClients(Hub hub, HubSettings settings, Supplier<Json> status) {
     this.hub = hub;
     this.settings = settings;
     this.status = status;
     this.monitor = hub.monitor();
+    this.callers = new StatelessCallers(hub, this::attach);
   }
 
   @Override
@@ -57,8 +59,30 @@ final class NetworkClients implements Switchboard {
 
   @Override
   public Runnable serve(Route route, String caller, Message request, Responder responder) {
-    responder.respond(Message.error(request.id(), ErrorCodes.METHOD_NOT_FOUND, "Method not found"));
-    return () -> {};
+    hub.readRegistry();
+    synchronized (monitor) {
+      Session session = callers.lend(route, caller, request.params());
+      if (session == null) {
+        responder.respond(
+            Message.error(
+                request.id(),
+                ErrorCodes.INTERNAL_ERROR,
+                "The hub has too many requests open; try again"));
+        return () -> {};
+      }
+      Runnable cancel = session.requestStateless(request, responder);
+      return () -> {
+        synchronized (monitor) {
+          cancel.run();
+        }
+      };
+    }
+  }
+
+  void sweep() {
+    synchronized (monitor) {
+      callers.sweep();
+    }
   }
 
   private Attach attach(Route route) {

@@ -109,10 +109,13 @@ final class Downstream extends Thread {
   private void forward(Json line, Frame frame) {
     // Under the output's lock, so that the relay cannot exit between the note and the write.
     synchronized (client) {
+      boolean news = true;
       for (Message message : frame.messages()) {
-        memory.fromHub(message);
+        news &= memory.fromHub(message);
       }
-      client.send(line);
+      if (news) {
+        client.send(line);
+      }
     }
   }
 }

@@ -3,17 +3,20 @@ package dev.patchbay.app.relay;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.rpc.ErrorCodes;
 import dev.patchbay.protocol.rpc.Message;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a relay must know to outlive its hub: which requests are open in each direction, and what
@@ -27,19 +30,33 @@ final class Memory {
   private final Map<String, Open> calls = new LinkedHashMap<>();
   private final Map<String, Json> questions = new LinkedHashMap<>();
   private final Set<String> subscriptions = new LinkedHashSet<>();
+
+  /** A stateless client's open {@code subscriptions/listen} requests, which outlive a hub. */
+  private final Map<String, Json> listens = new LinkedHashMap<>();
+
+  private final Set<String> acknowledged = new HashSet<>();
   private Json hello = Json.MISSING;
   private Json level = Json.MISSING;
 
   synchronized void fromClient(Message message) {
     if (message.isResponse()) {
       questions.remove(Message.key(message.id()));
+    } else if (message.isRequest() && message.method().equals(Methods.LISTEN)) {
+      listens.putIfAbsent(Message.key(message.id()), message.json().copy());
     } else if (message.isRequest()) {
       calls.putIfAbsent(
           Message.key(message.id()),
           new Open(message.id().copy(), message.method(), detail(message).copy()));
     } else if (message.method().equals(Methods.CANCELLED)) {
-      calls.remove(Message.key(message.params().get("requestId")));
+      forget(message.params().get("requestId"));
     }
+  }
+
+  private @Nullable Open forget(Json id) {
+    String key = Message.key(id);
+    listens.remove(key);
+    acknowledged.remove(key);
+    return calls.remove(key);
   }
 
   private static Json detail(Message request) {
@@ -54,13 +71,17 @@ final class Memory {
   /** The message never reached the hub, so the hub's end is not its end. */
   synchronized void undelivered(Message message) {
     if (message.isRequest()) {
-      calls.remove(Message.key(message.id()));
+      forget(message.id());
     }
   }
 
-  synchronized void fromHub(Message message) {
+  /** Notes a message, and tells whether it is news to the client. */
+  synchronized boolean fromHub(Message message) {
+    if (message.method().equals(Methods.LISTENING)) {
+      return acknowledged.add(Message.key(message.params().get("_meta").get(Meta.SUBSCRIPTION)));
+    }
     if (message.isResponse()) {
-      Open call = calls.remove(Message.key(message.id()));
+      Open call = forget(message.id());
       if (call != null && !message.isError()) {
         succeeded(call);
       }
@@ -70,6 +91,7 @@ final class Memory {
     } else if (message.method().equals(Methods.CANCELLED)) {
       questions.remove(Message.key(message.params().get("requestId")));
     }
+    return true;
   }
 
   private void succeeded(Open call) {
@@ -105,11 +127,12 @@ final class Memory {
     return Json.object()
         .with("initialize", hello)
         .with("level", level)
+        .with("listens", Json.array(listens.values()))
         .with("subscriptions", Json.strings(subscriptions));
   }
 
   synchronized boolean hasSubscriptions() {
-    return !subscriptions.isEmpty();
+    return !subscriptions.isEmpty() || !listens.isEmpty();
   }
 
   synchronized void awaitAnswers(Duration patience) throws InterruptedException {

@@ -111,7 +111,13 @@ public final class Relay {
       for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         // Only a request is worth a new hub: all else concerns the old one, or is restored anyway.
         Downstream current = connected(!requests.isEmpty());
-        if (current == null || current.send(line, messages)) {
+        if (current == null) {
+          for (Message message : messages) {
+            memory.fromClient(message); // It may cancel a listen that the next hub would restore.
+          }
+          return;
+        }
+        if (current.send(line, messages)) {
           return;
         }
         current.join(LAST_ANSWERS);

@@ -51,6 +51,15 @@ public final class Call {
     return new Call(Message.request(Json.of(0), method, params), responder, Budget.unlimited());
   }
 
+  /** The same request as a call of its own, which may outlive this one. */
+  public Call derive(Responder other) {
+    return new Call(request, other, budget);
+  }
+
+  public Json id() {
+    return id;
+  }
+
   public String method() {
     return request.method();
   }
@@ -66,6 +75,15 @@ public final class Call {
 
   public void setParam(String name, Json value) {
     request = request.withParam(name, value);
+  }
+
+  public void setParams(Json params) {
+    request = request.withParams(params);
+  }
+
+  /** Why the call contradicts what came with it outside the message, or null. */
+  public @Nullable String mismatch(Json inputSchema, Json arguments) {
+    return responder.mismatch(inputSchema, arguments);
   }
 
   /** Passes the response through {@code edit}, before the edits that were added earlier. */
@@ -85,12 +103,17 @@ public final class Call {
     cleanups.add(cleanup);
   }
 
-  /** Gives up the request for sending under another id. A call can be sent only once. */
-  Message handOver(Json newId, Consumer<Message> onCancel) {
+  /** Names who works on the call, and so must hear of its cancellation. Only one ever does. */
+  public void onCancel(Consumer<Message> worker) {
     if (canceller != null) {
       throw new IllegalStateException("A call is never sent twice");
     }
-    canceller = onCancel;
+    canceller = worker;
+  }
+
+  /** Gives up the request for sending under another id. */
+  Message handOver(Json newId, Consumer<Message> worker) {
+    onCancel(worker);
     Message renumbered = request.renumbered(newId);
     release();
     return renumbered;

@@ -62,6 +62,11 @@ public final class Outgoing {
     }
   }
 
+  /** The open call that was sent under an id, or null. */
+  public @Nullable Call find(Json id) {
+    return open.get(key(id));
+  }
+
   /** The open call that a progress notification belongs to, or null. */
   public @Nullable Call progressing(Message notification) {
     return open.get(key(notification.params().get("progressToken")));

@@ -16,6 +16,7 @@ import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.Downgrade;
 import dev.patchbay.protocol.mcp.ListKind;
 import dev.patchbay.protocol.mcp.LogLevel;
+import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
 import dev.patchbay.protocol.rpc.Message;
@@ -136,12 +137,12 @@ final class Binding implements Tenant {
 
   /** Sends a call to the server, and its answer back in a form that the client can read. */
   void call(Call call) {
-    ProtocolVersion version = seat.profile().version();
     String method = call.method();
-    if (version.isBefore(ProtocolVersion.V2025_06_18)) {
-      // A server that agreed to the client's own version answers for itself.
-      call.onResult(
-          result -> isNewerThan(version) ? Downgrade.result(method, result, version) : result);
+    if (!Meta.isStateless(call.params())) {
+      call.onResult(result -> readable(method, result));
+    }
+    if (isMerged()) {
+      new TaskIds(name()).translate(call);
     }
     if (method.equals(Methods.UNSUBSCRIBE) && instance != null) {
       aliases.remove(call.params().get("uri").text(""));
@@ -151,9 +152,17 @@ final class Binding implements Tenant {
     }
   }
 
-  private boolean isNewerThan(ProtocolVersion version) {
+  /** A result as the client can read it. A server that agreed to its version answers for itself. */
+  Json readable(String method, Json result) {
     Catalog catalog = catalog();
-    return catalog != null && version.isBefore(catalog.version());
+    ProtocolVersion version = seat.profile().version();
+    return catalog != null && version.isBefore(catalog.version())
+        ? Downgrade.result(method, result, version)
+        : result;
+  }
+
+  private boolean isMerged() {
+    return session.attach().server() == null;
   }
 
   @Override
@@ -186,10 +195,14 @@ final class Binding implements Tenant {
 
   /** The server's part of a list. If it is not known yet, the client is told once it is. */
   List<Json> itemsForList(ListKind kind) {
-    if (catalog() == null) {
+    Catalog catalog = catalog();
+    if (catalog == null) {
       missed.add(kind);
+      return List.of();
     }
-    return items(kind);
+    return readable(kind.method(), catalog.lists().getOrDefault(kind, Json.MISSING))
+        .get(kind.field())
+        .elements();
   }
 
   List<Json> items(ListKind kind) {
@@ -257,18 +270,21 @@ final class Binding implements Tenant {
       if (level != null && wanted != null && level.compareTo(wanted) < 0) {
         return;
       }
-      if (session.attach().server() == null && !notification.params().has("logger")) {
+      if (isMerged() && !notification.params().has("logger")) {
         shown = notification.withParam("logger", Json.of(name()));
       }
     } else if (notification.method().equals(Methods.RESOURCE_UPDATED)) {
       String alias = aliases.get(notification.params().get("uri").text(""));
       shown = alias == null ? notification : notification.withParam("uri", Json.of(alias));
     }
-    session.send(shown, cause);
+    session.send(isMerged() ? new TaskIds(name()).translate(shown) : shown, cause);
   }
 
   @Override
   public void ask(Call question, @Nullable Call cause) {
+    if (isMerged()) {
+      new TaskIds(name()).translateQuestion(question);
+    }
     session.ask(question, cause);
   }
 

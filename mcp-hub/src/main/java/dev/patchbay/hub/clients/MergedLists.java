@@ -5,7 +5,9 @@ import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.Names;
 import dev.patchbay.hub.servers.Instance;
+import dev.patchbay.persist.catalog.Catalog;
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Apps;
 import dev.patchbay.protocol.mcp.ListKind;
 import dev.patchbay.protocol.rpc.ErrorCodes;
 import java.time.Duration;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Joins the servers' lists for one client. Guarded by the monitor. */
 final class MergedLists {
@@ -63,7 +66,9 @@ final class MergedLists {
       if (instance == null) {
         continue;
       }
-      if (kind == ListKind.RESOURCES) {
+      Catalog catalog = binding.catalog();
+      // Resources come and go unannounced, and a stateless server may let any list simply expire.
+      if (kind == ListKind.RESOURCES || (catalog != null && catalog.version().isStateless())) {
         instance.refreshIfUnannounced(kind);
       }
       Duration wait =
@@ -115,21 +120,30 @@ final class MergedLists {
   }
 
   private List<Json> merge(ListKind kind) {
-    boolean named = kind == ListKind.TOOLS || kind == ListKind.PROMPTS;
+    boolean showsApps = session.profile().capabilities().has(Apps.FEATURE);
     Map<String, Json> merged = new LinkedHashMap<>();
+    Set<String> earlierUris = new HashSet<>();
     for (Binding binding : bindings.all()) {
-      Set<String> seen = new HashSet<>();
+      UnaryOperator<String> uri =
+          own -> earlierUris.contains(own) ? ResourceRoutes.alias(binding, own) : own;
       for (Json item : binding.itemsForList(kind)) {
         String own = item.get(kind.identity()).text();
         // One nameless or repeated item would make a strict client drop every server's.
-        if (own != null && seen.add(own)) {
-          String shown =
-              named
-                  ? Names.shown(binding.name(), own)
-                  : merged.containsKey(own) ? ResourceRoutes.alias(binding, own) : own;
-          merged.putIfAbsent(shown, shown.equals(own) ? item : item.with(kind.identity(), shown));
+        if (own == null || (!showsApps && Apps.isAppOnly(item))) {
+          continue;
         }
+        String shown =
+            kind == ListKind.TOOLS || kind == ListKind.PROMPTS
+                ? Names.shown(binding.name(), own)
+                : uri.apply(own);
+        String app = Apps.resourceOf(item);
+        Json routed =
+            app != null && earlierUris.contains(app)
+                ? Apps.withResource(item, uri.apply(app))
+                : item;
+        merged.putIfAbsent(shown, shown.equals(own) ? routed : routed.with(kind.identity(), shown));
       }
+      ResourceRoutes.uris(binding).forEach(earlierUris::add);
     }
     return List.copyOf(merged.values());
   }

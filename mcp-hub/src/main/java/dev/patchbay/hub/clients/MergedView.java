@@ -4,10 +4,10 @@ import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Names;
-import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.persist.catalog.Catalog;
 import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Apps;
 import dev.patchbay.protocol.mcp.ListKind;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
@@ -28,6 +28,9 @@ final class MergedView implements View {
               + "\"logging\":{},\"completions\":{}}");
   private static final Json TASKS =
       Json.parse("{\"cancel\":{},\"requests\":{\"tools\":{\"call\":{}}}}");
+
+  private static final Json EXTENSIONS =
+      Json.parse("{\"io.modelcontextprotocol/tasks\":{},\"io.modelcontextprotocol/ui\":{}}");
 
   private final Session session;
   private final Bindings bindings;
@@ -51,10 +54,18 @@ final class MergedView implements View {
     call.succeed(
         Json.object()
             .with("protocolVersion", version.date())
-            .with("capabilities", CAPABILITIES.with("tasks", hasTasks ? TASKS : Json.MISSING))
             .with(
-                "serverInfo", Json.object().with("name", "patchbay").with("version", hub.version()))
+                "capabilities",
+                CAPABILITIES
+                    .with("tasks", hasTasks ? TASKS : Json.MISSING)
+                    .with("extensions", version.isStateless() ? EXTENSIONS : Json.MISSING))
+            .with("serverInfo", serverInfo())
             .with("instructions", instructions.isEmpty() ? Json.MISSING : Json.of(instructions)));
+  }
+
+  @Override
+  public Json serverInfo() {
+    return Json.object().with("name", "patchbay").with("version", hub.version());
   }
 
   /** The instructions of the servers whose catalogs are stored. No server is started for them. */
@@ -94,7 +105,8 @@ final class MergedView implements View {
       case Methods.READ_RESOURCE, Methods.SUBSCRIBE, Methods.UNSUBSCRIBE ->
           byUri(call, params.get("uri"), own -> call.setParam("uri", own));
       case Methods.COMPLETE -> complete(call, params.get("ref"));
-      case Methods.GET_TASK, Methods.TASK_RESULT, Methods.CANCEL_TASK -> byTask(call);
+      case Methods.GET_TASK, Methods.TASK_RESULT, Methods.UPDATE_TASK, Methods.CANCEL_TASK ->
+          byTask(call);
       case Methods.SET_LEVEL -> session.setLogLevel(call);
       default -> call.failAsUnknownMethod();
     }
@@ -148,6 +160,11 @@ final class MergedView implements View {
     }
     // A name that the catalog lacks still goes to its server, which may have gained it since.
     int cut = shown.indexOf(ServerName.SEPARATOR);
+    List<Binding> apps = cut < 0 && kind == ListKind.TOOLS ? appsWithTool(shown) : List.of();
+    if (apps.size() == 1) {
+      send(call, apps.getFirst());
+      return;
+    }
     if (cut < 0) {
       call.fail(
           ErrorCodes.INVALID_PARAMS,
@@ -162,6 +179,18 @@ final class MergedView implements View {
       rename.accept(Json.of(shown.substring(cut + ServerName.SEPARATOR.length())));
       send(call, binding);
     }
+  }
+
+  /** An app calls its own server's tools by their own names, and its host passes those on. */
+  private List<Binding> appsWithTool(String own) {
+    return bindings.all().stream()
+        .filter(
+            b -> b.items(ListKind.TOOLS).stream().anyMatch(tool -> Apps.resourceOf(tool) != null))
+        .filter(
+            b ->
+                b.items(ListKind.TOOLS).stream()
+                    .anyMatch(tool -> own.equals(tool.get("name").text())))
+        .toList();
   }
 
   private void byUri(Call call, Json uri, Consumer<Json> rename) {
@@ -196,15 +225,12 @@ final class MergedView implements View {
   }
 
   private void byTask(Call call) {
-    String taskId = call.params().get("taskId").text("");
-    for (Binding binding : bindings.all()) {
-      Instance instance = binding.instance();
-      if (instance != null && instance.ownsTask(binding, taskId)) {
-        send(call, binding);
-        return;
-      }
+    Binding binding = bindings.get(TaskIds.serverOf(call.params().get("taskId").text("")));
+    if (binding == null) {
+      call.fail(ErrorCodes.INVALID_PARAMS, "Task not found");
+    } else {
+      send(call, binding);
     }
-    call.fail(ErrorCodes.INVALID_PARAMS, "Task not found");
   }
 
   private void send(Call call, Binding binding) {

@@ -4,6 +4,7 @@ import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.calls.RecentMap;
 import dev.patchbay.persist.catalog.Catalog;
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Apps;
 import dev.patchbay.protocol.mcp.ListKind;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResourceRoutes {
   private static final String ALIAS = "patchbay://";
+
+  /** A host shows only resources whose scheme is {@code ui}. */
+  private static final String APP_ALIAS = "ui://patchbay/";
+
   private static final Pattern EXPRESSION = Pattern.compile("\\{[^{}]*}");
 
   /** A server, and the URI as it knows it. */
@@ -34,7 +39,7 @@ final class ResourceRoutes {
   }
 
   static String alias(Binding binding, String uri) {
-    return ALIAS + binding.name() + "/" + uri;
+    return (uri.startsWith("ui://") ? APP_ALIAS : ALIAS) + binding.name() + "/" + uri;
   }
 
   /** The result of a read through an alias, with its URIs under that alias too. */
@@ -69,10 +74,11 @@ final class ResourceRoutes {
 
   /** The route of a URI that is an alias, is listed, or was linked to; else null. */
   @Nullable Route exact(String uri) {
-    int slash = uri.indexOf('/', ALIAS.length());
+    String prefix = uri.startsWith(APP_ALIAS) ? APP_ALIAS : ALIAS;
+    int slash = uri.indexOf('/', prefix.length());
     Binding aliased =
-        uri.startsWith(ALIAS) && slash > 0
-            ? bindings.get(uri.substring(ALIAS.length(), slash))
+        uri.startsWith(prefix) && slash > 0
+            ? bindings.get(uri.substring(prefix.length(), slash))
             : null;
     if (aliased != null) {
       return new Route(aliased, uri.substring(slash + 1));
@@ -134,10 +140,17 @@ final class ResourceRoutes {
     return literals.length == 1 && matched != uri.length() ? -1 : matched;
   }
 
-  private static Stream<String> uris(Binding binding) {
-    return Stream.of(ListKind.RESOURCES, ListKind.TEMPLATES)
-        .flatMap(
-            kind -> binding.items(kind).stream().map(item -> item.get(kind.identity()).text("")));
+  /**
+   * All that a server is known to have. An app's resource need not be in any list but the tools.
+   */
+  static Stream<String> uris(Binding binding) {
+    return Stream.concat(
+        Stream.of(ListKind.RESOURCES, ListKind.TEMPLATES)
+            .flatMap(
+                kind ->
+                    binding.items(kind).stream().map(item -> item.get(kind.identity()).text(""))),
+        binding.items(ListKind.TOOLS).stream()
+            .flatMap(tool -> Stream.ofNullable(Apps.resourceOf(tool))));
   }
 
   private static boolean hasResources(Binding binding) {

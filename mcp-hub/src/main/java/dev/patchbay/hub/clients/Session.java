@@ -17,12 +17,14 @@ import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;
 import dev.patchbay.protocol.mcp.LogLevel;
+import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
-import dev.patchbay.protocol.mcp.ProtocolVersion;
 import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Frame;
 import dev.patchbay.protocol.rpc.Message;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,6 +48,7 @@ public final class Session {
   private final Workspace workspace;
   private final Bindings bindings;
   private final View view;
+  private final StatelessClient stateless;
   private final Incoming calls;
   private final Outgoing questions;
   private final Set<Call> held = new LinkedHashSet<>();
@@ -75,11 +78,25 @@ public final class Session {
         server == null
             ? new MergedView(this, bindings, hub)
             : new SingleView(this, bindings, server, hub);
+    this.stateless = new StatelessClient(this, view, hub.monitor());
   }
 
   /** Takes a request from the client. */
   public void request(Message request, Responder responder) {
     calls.accept(request, responder, this::handle);
+  }
+
+  /** Takes a request that must be of the stateless era, and gives the way to cancel it. */
+  public Runnable requestStateless(Message request, Responder responder) {
+    List<Call> opened = new ArrayList<>(1);
+    calls.accept(
+        request,
+        responder,
+        call -> {
+          opened.add(call);
+          stateless.handle(call);
+        });
+    return () -> opened.forEach(call -> call.cancel("the client has disconnected"));
   }
 
   /** Takes a notification or a response from the client. */
@@ -100,19 +117,19 @@ public final class Session {
   }
 
   private void handle(Call call) {
-    if (call.method().equals(Methods.PING)) {
+    if (Meta.isStateless(call.params()) || call.method().equals(Methods.DISCOVER)) {
+      stateless.handle(call);
+    } else if (call.method().equals(Methods.PING)) {
       call.succeed(Json.object());
-    } else if (call.method().equals(Methods.DISCOVER)) {
-      // A client of both eras takes any ordinary error as its cue to send "initialize".
-      call.failAsUnknownMethod();
     } else if (call.method().equals(Methods.INITIALIZE)) {
       profile = ClientProfile.of(call.params());
+      operating = false;
       bindings.refresh();
       view.initialize(call);
-    } else if (profile == null) {
+    } else if (profile == null || isStateless()) {
       call.fail(
-          ErrorCodes.INVALID_REQUEST,
-          "Send \"initialize\" first. Patchbay speaks MCP up to " + ProtocolVersion.LATEST.date());
+          ErrorCodes.INVALID_PARAMS,
+          "Send \"initialize\" first, or put " + Meta.VERSION + " into each request's \"_meta\"");
     } else {
       beginOperating();
       if (rootsRequest == null) {
@@ -122,6 +139,27 @@ public final class Session {
         call.onEnd(() -> held.remove(call));
       }
     }
+  }
+
+  /** Takes what a stateless request says of its client, unless a handshake has settled that. */
+  void adopt(ClientProfile said, @Nullable LogLevel level) {
+    if (profile != null && !isStateless()) {
+      return;
+    }
+    if (!said.equals(profile)) {
+      profile = said;
+      bindings.refresh();
+      operating = true;
+    }
+    // A handshake-era server has one level for all calls; each request filters what it gets.
+    if (level != null && (logLevel == null || level.compareTo(logLevel) < 0)) {
+      logLevel = level;
+      bindings.all().forEach(Binding::align);
+    }
+  }
+
+  private boolean isStateless() {
+    return profile != null && profile.version().isStateless();
   }
 
   private void beginOperating() {
@@ -173,7 +211,12 @@ public final class Session {
 
   /** Sends the client a request, along with the call that led to it if that is still open. */
   void ask(Call question, @Nullable Call cause) {
-    if (questions.send(question, message -> send(message, cause)) == null) {
+    if (stateless.ask(question, cause)) {
+      return;
+    }
+    if (isStateless()) {
+      question.fail(ErrorCodes.INTERNAL_ERROR, "The client can be asked only during a call");
+    } else if (questions.send(question, message -> send(message, cause)) == null) {
       question.fail(ErrorCodes.INTERNAL_ERROR, "The client has disconnected");
     }
   }
@@ -184,7 +227,10 @@ public final class Session {
     }
     if (cause != null && cause.isOpen()) {
       cause.report(message);
-    } else {
+      return true;
+    }
+    stateless.listens().deliver(message);
+    if (!isStateless()) {
       peer.send(message);
     }
     return true;
@@ -217,8 +263,12 @@ public final class Session {
   }
 
   /** Restores what the client had set up with an earlier hub, which its relay has kept. */
-  public void resume(Json state) {
+  public void resume(Json state, Responder responder) {
+    for (Json listen : state.get("listens").elements()) {
+      Frame.of(listen).messages().forEach(request -> request(request, responder));
+    }
     if (!state.has("initialize")) {
+      announce(EnumSet.allOf(ListKind.class));
       return;
     }
     profile = ClientProfile.of(state.get("initialize"));
@@ -254,19 +304,36 @@ public final class Session {
     }
   }
 
+  /** The calls that a change of hub would cut short. A relay opens its client's listens again. */
   public int openCalls() {
-    return calls.size();
+    return calls.size() - stateless.listens().size() + stateless.parkedCalls();
+  }
+
+  public boolean isIdle() {
+    return calls.size() == 0 && stateless.parkedCalls() == 0;
+  }
+
+  /** Whether a {@code requestState} names a call that is parked here. */
+  public boolean holds(String requestState) {
+    return stateless.holds(requestState);
+  }
+
+  public void sweep() {
+    stateless.sweep();
   }
 
   /** Fails the open calls, for a client that is still there to hear it. */
   public void abortCalls(Problem problem) {
-    calls.all().forEach(call -> call.abort(problem));
+    calls.all().stream()
+        .filter(call -> !call.method().equals(Methods.LISTEN))
+        .forEach(call -> call.abort(problem));
   }
 
   /** Cancels the client's calls, and lets go of its servers. */
   public void close() {
     closed = true;
     calls.all().forEach(call -> call.cancel("the client has disconnected"));
+    stateless.close();
     questions.failAll(
         new Problem("client_left", "the client has disconnected", "ask again when it calls"));
     bindings.close();
@@ -282,7 +349,7 @@ public final class Session {
         .with("server", attach.server())
         .with("project", project == null ? null : project.toString())
         .with("projectSource", workspace.project().source())
-        .with("openCalls", calls.size());
+        .with("openCalls", openCalls());
   }
 
   Seat seat() {

@@ -6,6 +6,7 @@ import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.persist.catalog.Catalog;
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Downgrade;
 import dev.patchbay.protocol.mcp.ListKind;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
@@ -49,8 +50,16 @@ final class SingleView implements View {
   private Json handshake(Catalog catalog) {
     ProtocolVersion asked = session.profile().version();
     return asked.isBefore(catalog.version())
-        ? catalog.handshake().with("protocolVersion", asked.date())
+        ? Downgrade.result(Methods.DISCOVER, catalog.handshake(), asked)
+            .with("protocolVersion", asked.date())
         : catalog.handshake();
+  }
+
+  @Override
+  public Json serverInfo() {
+    Binding binding = bindings.get(server);
+    Catalog catalog = binding == null ? null : binding.catalog();
+    return catalog == null ? Json.MISSING : catalog.handshake().get("serverInfo");
   }
 
   @Override
@@ -77,7 +86,7 @@ final class SingleView implements View {
     if (running || call.params().get("cursor").text() != null) {
       binding.call(call);
     } else if (stored != null) {
-      call.succeed(stored);
+      call.succeed(binding.readable(kind.method(), stored));
     } else if (catalog.capabilities().has(kind.capability())) {
       binding.call(call);
     } else {

@@ -1,6 +1,7 @@
 package dev.patchbay.hub.clients;
 
 import dev.patchbay.hub.calls.Call;
+import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;
 import dev.patchbay.protocol.rpc.Message;
 
@@ -14,6 +15,9 @@ interface View {
 
   /** Handles a notification that the session does not know. */
   void notified(Message notification);
+
+  /** The name and version to answer under; missing while they are unknown. */
+  Json serverInfo();
 
   /** Whether the client was told that it may hear of changes to a list. */
   boolean announces(ListKind kind);

@@ -18,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whose work a process is doing. Before 2026-07-28 a server does not say which call its questions
+ * Whose work a process is doing. On standard output a server does not say which call its questions
  * and log messages belong to, so this is all there is to go by. Guarded by the monitor.
  */
 final class Activity {
@@ -94,7 +94,11 @@ final class Activity {
   }
 
   /** The clients whose work could have led to a message, each with a call of its if one is open. */
-  Map<Tenant, Optional<Call>> suspects(Message message) {
+  Map<Tenant, Optional<Call>> suspects(Message message, @Nullable Call cause) {
+    Work known = open.get(cause);
+    if (known != null) {
+      return Map.of(known.tenant, Optional.ofNullable(cause));
+    }
     Tenant owner = tasks.ownerOf(message);
     if (owner != null) {
       return Map.of(owner, open.keySet().stream().filter(call -> isOf(call, owner)).findFirst());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.patchbay.hub.launch.Project;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.LogLevel;
+import dev.patchbay.protocol.mcp.Uris;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -95,14 +96,8 @@ final class Audience {
   /** Those subscribed to a resource, or to one that it is a part of. */
   List<Tenant> subscribers(String uri) {
     return users.stream()
-        .filter(tenant -> tenant.subscriptions().keySet().stream().anyMatch(s -> isWithin(uri, s)))
+        .filter(
+            tenant -> tenant.subscriptions().keySet().stream().anyMatch(s -> Uris.isWithin(uri, s)))
         .toList();
-  }
-
-  private static boolean isWithin(String uri, String whole) {
-    return uri.startsWith(whole)
-        && (uri.length() == whole.length()
-            || whole.endsWith("/")
-            || "/#?".indexOf(uri.charAt(whole.length())) >= 0);
   }
 }

@@ -2,6 +2,7 @@ package dev.patchbay.hub.servers;
 
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ClientCapabilities;
+import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
 
 /**
@@ -19,7 +20,19 @@ public record ClientProfile(ProtocolVersion version, ClientCapabilities capabili
         kept);
   }
 
+  /** What a request of the stateless era says of its client. */
+  public static ClientProfile stateless(Json meta) {
+    Json hello =
+        Json.object()
+            .with("capabilities", meta.get(Meta.CAPABILITIES))
+            .with("clientInfo", meta.get(Meta.CLIENT_INFO))
+            .copy();
+    return new ClientProfile(
+        ProtocolVersion.STATELESS, new ClientCapabilities(hello.get("capabilities")), hello);
+  }
+
+  /** Whether it can be asked for its roots at any time, which a stateless client cannot. */
   public boolean offersRoots() {
-    return capabilities.json().get(ClientCapabilities.ROOTS).isObject();
+    return !version.isStateless() && capabilities.json().get(ClientCapabilities.ROOTS).isObject();
   }
 }

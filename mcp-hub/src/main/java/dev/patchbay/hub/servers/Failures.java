@@ -71,6 +71,13 @@ final class Failures {
         "try again, or run: patchbay restart " + server);
   }
 
+  static Problem unknownState() {
+    return new Problem(
+        "unknown_request_state",
+        "this requestState has been used, has expired, or was not issued to this client by this hub",
+        "repeat the call without it");
+  }
+
   static Problem noToolList(ServerName server, String cause) {
     return new Problem(
         "list_failed",

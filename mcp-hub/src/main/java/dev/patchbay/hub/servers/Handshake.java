@@ -1,8 +1,11 @@
 package dev.patchbay.hub.servers;
 
 import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.persist.catalog.Traits.Era;
 import dev.patchbay.persist.registry.Scope;
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
 import dev.patchbay.protocol.rpc.Message;
@@ -13,46 +16,152 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 
-/** Opens the conversation with a server of the {@code initialize} era. */
+/**
+ * Finds out which era a server speaks, and opens the conversation in it. One thread runs it, and
+ * not under the monitor.
+ */
 final class Handshake {
 
-  private Handshake() {}
+  /** How long a local server may ignore the probe before it is sent {@code initialize} as well. */
+  private static final Duration PROBE_PATIENCE = Duration.ofMillis(1500);
+
+  /**
+   * How a conversation opened.
+   *
+   * @param answer in the shape of an answer to {@code initialize}, whichever era it came from
+   * @param era what this has shown about the server
+   */
+  record Opening(Message answer, Era era) {}
+
+  private final Link link;
+  private final Monitor monitor;
+  private final Json hello;
+  private final long deadline;
+
+  /** {@code hello} holds the parameters of {@code initialize}. */
+  Handshake(Link link, Monitor monitor, Json hello, Duration patience) {
+    this.link = link;
+    this.monitor = monitor;
+    this.hello = hello;
+    this.deadline = System.nanoTime() + patience.toNanos();
+  }
 
   /** The {@code initialize} parameters for a process. */
   static Json hello(Placement placement, ClientProfile starter, String hubVersion) {
+    Json own = Json.object().with("name", "patchbay").with("version", hubVersion);
     // A process that serves one client hears that client's own words.
-    Json base =
-        placement.scope() == Scope.CLIENT
-            ? starter.hello()
-            : Json.object()
-                .with(
-                    "clientInfo",
-                    Json.object().with("name", "patchbay").with("version", hubVersion));
-    return base.with("protocolVersion", placement.offer().version().date())
-        .with("capabilities", placement.offer().capabilities().json());
+    Json base = placement.scope() == Scope.CLIENT ? starter.hello() : Json.object();
+    return base.with("protocolVersion", placement.offer().version().forHandshake().date())
+        .with("capabilities", placement.offer().capabilities().json())
+        .with("clientInfo", base.has("clientInfo") ? base.get("clientInfo") : own);
   }
 
-  /** Blocks for the server's answer, which may be an error. Not called under the monitor. */
-  static Message perform(Link link, Monitor monitor, Json hello, Duration patience)
+  /** Sends {@code initialize}, and probes only if the server refuses it. */
+  Opening initializeFirst() throws InterruptedException, ExecutionException, TimeoutException {
+    Message answer = initialize();
+    if (!answer.isError() || isTransportFailure(answer)) {
+      return new Opening(answer, Era.UNKNOWN);
+    }
+    Message discovered = await(discover());
+    return isDiscovery(discovered)
+        ? stateless(discovered, Era.STATELESS_ONLY)
+        : new Opening(answer, Era.UNKNOWN);
+  }
+
+  /**
+   * Probes with {@code server/discover}, and falls back on anything but a stateless answer.
+   *
+   * @param mayIgnore whether the server may never answer a method that it does not know
+   */
+  Opening probeFirst(boolean mayIgnore)
       throws InterruptedException, ExecutionException, TimeoutException {
-    Message answer = initialize(link, monitor, hello, patience);
+    CompletableFuture<Message> probe = discover();
+    Message early;
+    try {
+      early =
+          mayIgnore ? probe.get(PROBE_PATIENCE.toMillis(), TimeUnit.MILLISECONDS) : await(probe);
+    } catch (TimeoutException silentOrSlow) {
+      early = null;
+    }
+    if (early != null && isDiscovery(early)) {
+      return stateless(early, Era.STATELESS);
+    }
+    if (early != null && isTransportFailure(early)) {
+      return new Opening(early, Era.UNKNOWN);
+    }
+    // Once "initialize" is sent its answer decides, since a server of both eras takes it as final.
+    Message answer = initialize();
+    Message late = probe.getNow(answer);
+    if (probe.isDone() && isDiscovery(late)) {
+      return answer.isError()
+          ? stateless(late, Era.STATELESS_ONLY)
+          : new Opening(answer, Era.STATELESS);
+    }
+    return new Opening(answer, answer.isError() ? Era.UNKNOWN : Era.HANDSHAKE);
+  }
+
+  private Message initialize() throws InterruptedException, ExecutionException, TimeoutException {
+    Message answer = await(send(Methods.INITIALIZE, hello));
     // A server should answer with a version that it knows, but some refuse and list theirs.
     Optional<ProtocolVersion> common =
-        answer.error().get("data").get("supported").elements().stream()
-            .flatMap(name -> ProtocolVersion.of(name).stream())
-            .max(Comparator.naturalOrder());
+        supported(answer).filter(version -> !version.isStateless()).max(Comparator.naturalOrder());
     return common.isEmpty()
         ? answer
-        : initialize(link, monitor, hello.with("protocolVersion", common.get().date()), patience);
+        : await(send(Methods.INITIALIZE, hello.with("protocolVersion", common.get().date())));
   }
 
-  private static Message initialize(Link link, Monitor monitor, Json hello, Duration patience)
-      throws InterruptedException, ExecutionException, TimeoutException {
-    CompletableFuture<Message> answer;
+  private CompletableFuture<Message> discover() {
+    Json params =
+        StatelessServer.stamp(Json.object(), hello.get("clientInfo"), hello.get("capabilities"));
+    // A server that refuses our version and then lists it is taken at its word, once.
+    return send(Methods.DISCOVER, params)
+        .thenCompose(
+            answer ->
+                supported(answer).anyMatch(ProtocolVersion::isStateless)
+                    ? send(Methods.DISCOVER, params)
+                    : CompletableFuture.completedFuture(answer));
+  }
+
+  private static Stream<ProtocolVersion> supported(Message refusal) {
+    return refusal.error().get("data").get("supported").elements().stream()
+        .flatMap(name -> ProtocolVersion.of(name).stream());
+  }
+
+  private static boolean isDiscovery(Message answer) {
+    return answer.result().get("supportedVersions").elements().stream()
+        .anyMatch(version -> ProtocolVersion.STATELESS.date().equals(version.text()));
+  }
+
+  /** No login, no network or no process: the server itself has said nothing. */
+  private static boolean isTransportFailure(Message answer) {
+    return Control.problem(answer.error().get("data")) != null;
+  }
+
+  private static Opening stateless(Message discovered, Era era) {
+    Json result = discovered.result();
+    Json info = result.get("_meta").get(Meta.SERVER_INFO);
+    Json handshake =
+        Meta.without(result, Meta.SERVER_INFO)
+            .without("supportedVersions")
+            .with("protocolVersion", ProtocolVersion.STATELESS.date())
+            .with(
+                "serverInfo",
+                info.isObject()
+                    ? info
+                    : Json.object().with("name", "unnamed").with("version", "0"));
+    return new Opening(discovered.withResult(handshake), era);
+  }
+
+  private CompletableFuture<Message> send(String method, Json params) {
     synchronized (monitor) {
-      answer = link.request(Methods.INITIALIZE, hello);
+      return link.request(method, params);
     }
-    return answer.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private Message await(CompletableFuture<Message> answer)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    return answer.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
   }
 }

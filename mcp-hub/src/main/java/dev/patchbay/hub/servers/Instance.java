@@ -9,6 +9,9 @@ import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.mcp.Meta;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.ErrorCodes;
 import dev.patchbay.protocol.rpc.Message;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -46,6 +49,7 @@ public final class Instance {
   private @Nullable Problem failure;
   private boolean used;
   private boolean retired;
+  private boolean mayProbe = true;
   private long lastCall;
   private long lastLeave;
 
@@ -131,7 +135,7 @@ public final class Instance {
     Duration delay = backOff.remaining();
     if (run == null && !retired && delay.compareTo(BACK_OFF_PATIENCE) <= 0) {
       used = false;
-      run = new Run(this, pool, tenant);
+      run = new Run(this, pool, tenant, mayProbe);
       run.begin(delay);
     }
   }
@@ -152,13 +156,32 @@ public final class Instance {
       }
       return;
     }
+    String mismatch = mismatch(call);
+    if (mismatch != null) {
+      call.fail(ErrorCodes.HEADER_MISMATCH, mismatch);
+      return;
+    }
     if (ListKind.askedBy(call.method()) == null) {
       used = true;
       use(tenant);
       call.onResult(this::proved);
       call.onEnd(() -> lastCall = monitor.now());
     }
-    link.forward(call, tenant);
+    link.dialect().forward(call, tenant);
+  }
+
+  private @Nullable String mismatch(Call call) {
+    if (catalog == null
+        || !call.method().equals(Methods.CALL_TOOL)
+        || !Meta.isStateless(call.params())) {
+      return null;
+    }
+    String name = call.params().get("name").text("");
+    return catalog.items(ListKind.TOOLS).stream()
+        .filter(tool -> name.equals(tool.get("name").text()))
+        .findFirst()
+        .map(tool -> call.mismatch(tool.get("inputSchema"), call.params().get("arguments")))
+        .orElse(null);
   }
 
   private Json proved(Json result) {
@@ -211,17 +234,19 @@ public final class Instance {
     return sync != null && sync.isFetching(kind);
   }
 
-  public boolean ownsTask(Tenant tenant, String taskId) {
-    Link link = link();
-    return link != null && tenant.equals(link.activity().tasks().owner(taskId));
-  }
-
   // What its run reports.
 
   void ready() {
     failure = null;
     lastCall = monitor.now();
     dispatchWaiting();
+  }
+
+  /** Some servers of the handshake era exit on a method that they do not know. */
+  void retryWithoutProbe(Tenant starter) {
+    mayProbe = false;
+    run = new Run(this, pool, starter, false);
+    run.begin(Duration.ZERO);
   }
 
   void failed(Problem problem, boolean wasReady) {

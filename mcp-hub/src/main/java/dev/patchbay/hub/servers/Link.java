@@ -5,15 +5,12 @@ import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.calls.Outgoing;
 import dev.patchbay.hub.transport.ServerTransport;
 import dev.patchbay.protocol.json.Json;
-import dev.patchbay.protocol.mcp.LogLevel;
+import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
-import dev.patchbay.protocol.rpc.ErrorCodes;
 import dev.patchbay.protocol.rpc.Message;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -22,16 +19,14 @@ import org.jspecify.annotations.Nullable;
  * the clients it concerns. Guarded by the monitor.
  */
 final class Link {
-  private static final int URL_ELICITATION_REQUIRED = -32042;
-
   private final Instance instance;
   private final Audience audience;
   private final ServerTransport transport;
   private final Activity activity;
   private final Questions questions;
   private final Outgoing outgoing = new Outgoing("");
-  private final Set<String> subscribed = new HashSet<>();
-  private @Nullable LogLevel level;
+  private ServerDialect dialect;
+  private boolean closed;
 
   Link(Instance instance, ServerTransport transport, Tenant starter, Services services) {
     this.instance = instance;
@@ -39,6 +34,7 @@ final class Link {
     this.transport = transport;
     this.activity = new Activity(services.monitor(), starter);
     this.questions = new Questions(instance, transport, activity, services.budget());
+    this.dialect = new HandshakeServer(this, audience, Json.object());
   }
 
   ServerTransport transport() {
@@ -53,114 +49,54 @@ final class Link {
     return questions;
   }
 
+  /** Sets the era, once the handshake has shown it. */
+  void speak(ServerDialect found) {
+    dialect = found;
+  }
+
+  ServerDialect dialect() {
+    return dialect;
+  }
+
   /** Sends a request of the hub's own. Its answer, or the cause of none, completes the future. */
   CompletableFuture<Message> request(String method, Json params) {
     CompletableFuture<Message> answer = new CompletableFuture<>();
-    send(Call.own(method, params, answer::complete));
+    send(Call.own(method, dialect.own(params), answer::complete));
     return answer;
   }
 
-  /** Sends a client's call. */
-  void forward(Call call, Tenant tenant) {
-    Json params = call.params();
-    Tenant owner =
-        call.method().startsWith("tasks/")
-            ? activity.tasks().owner(params.get("taskId").text(""))
-            : null;
-    if (owner != null && !owner.equals(tenant)) {
-      call.fail(ErrorCodes.INVALID_PARAMS, "Task not found");
-      return;
-    }
-    if (call.method().equals(Methods.SUBSCRIBE) && !mustSubscribe(call, tenant)) {
-      call.succeed(Json.object());
-      return;
-    }
-    if (call.method().equals(Methods.UNSUBSCRIBE)) {
-      subscribed.remove(params.get("uri").text(""));
-    }
+  /** Sends a client's call as it stands. Gives its id's key, or null after failing it. */
+  @Nullable String send(Call call, Tenant tenant) {
     String key = send(call);
     if (key != null) {
       activity.began(call, key, tenant);
-      activity.tasks().follow(call, params, key, tenant);
-      call.onResponse(response -> noteElicitations(response, tenant));
     }
+    return key;
   }
 
-  private @Nullable String send(Call call) {
-    String key = outgoing.send(call, transport::send);
+  @Nullable String send(Call call) {
+    String key = outgoing.send(call, message -> !closed && transport.send(message));
     if (key == null) {
       call.fail(Failures.notReading(instance.name()));
     }
     return key;
   }
 
-  /** Records a subscription, and tells whether the server has yet to hear of it. */
-  private boolean mustSubscribe(Call call, Tenant tenant) {
-    String uri = call.params().get("uri").text("");
-    boolean known = subscribed.contains(uri);
-    tenant.subscriptions().merge(uri, known, Boolean::logicalOr);
-    call.onResponse(
-        response -> {
-          if (response.isError()) {
-            tenant.subscriptions().remove(uri, false);
-          } else if (tenant.subscriptions().replace(uri, true) != null) {
-            subscribed.add(uri);
-          }
-          return response;
-        });
-    return !known;
-  }
-
-  private Message noteElicitations(Message response, Tenant tenant) {
-    if (response.error().get("code").number(0) == URL_ELICITATION_REQUIRED) {
-      response
-          .error()
-          .get("data")
-          .get("elicitations")
-          .elements()
-          .forEach(e -> questions.noteUrlElicitation(e, tenant));
-    }
-    return response;
-  }
-
-  /** Brings the server's log level, subscriptions and roots in line with its present clients. */
-  void align(Json capabilities) {
-    LogLevel wanted = audience.level(level != null);
-    if (wanted != null && wanted != level && capabilities.has("logging")) {
-      level = wanted;
-      tell(Methods.SET_LEVEL, "level", wanted.wireName());
-    }
-    for (String uri : audience.subscribed()) {
-      if (subscribed.add(uri)) {
-        tell(Methods.SUBSCRIBE, "uri", uri);
-      }
-    }
-    for (String uri : List.copyOf(subscribed)) {
-      if (!audience.wants(uri)) {
-        subscribed.remove(uri);
-        tell(Methods.UNSUBSCRIBE, "uri", uri);
-      }
-    }
-    questions.announceRoots();
-  }
-
-  private void tell(String method, String name, String value) {
-    send(Call.own(method, Json.object().with(name, value), ignored -> {}));
-  }
-
-  /** Routes a message from the server. List changes are not its concern. */
-  void receive(Message message) {
+  /** Routes a message that came on the stream of the request {@code cause}, if that is known. */
+  void receive(Message message, Json cause) {
     if (message.isResponse()) {
       outgoing.answer(message);
       activity.answered(Outgoing.key(message.id()));
     } else if (message.isRequest()) {
-      questions.receive(message);
-    } else {
-      notified(message);
+      questions.receive(message, outgoing.find(cause));
+    } else if (!dialect.consumed(message)) {
+      notified(
+          message.withParams(Meta.without(message.params(), Meta.SUBSCRIPTION)),
+          outgoing.find(cause));
     }
   }
 
-  private void notified(Message message) {
+  private void notified(Message message, @Nullable Call cause) {
     switch (message.method()) {
       case Methods.PROGRESS -> progress(message);
       case Methods.CANCELLED -> questions.cancel(message);
@@ -169,9 +105,9 @@ final class Link {
         (instance.isPrivate() ? audience.tenants() : subscribers)
             .forEach(t -> t.tell(message, null));
       }
-      case Methods.TASK_STATUS -> {
+      case Methods.TASK_STATUS, Methods.TASK_CHANGED -> {
         // It names a task, which only its owner may learn of.
-        Map<Tenant, Optional<Call>> suspects = activity.suspects(message);
+        Map<Tenant, Optional<Call>> suspects = activity.suspects(message, cause);
         activity.tasks().noteStatus(message.params());
         if (suspects.size() == 1) {
           tellEach(suspects, message);
@@ -179,7 +115,7 @@ final class Link {
       }
       case Methods.ELICITATION_COMPLETE -> questions.completed(message);
       default -> {
-        Map<Tenant, Optional<Call>> suspects = activity.suspects(message);
+        Map<Tenant, Optional<Call>> suspects = activity.suspects(message, cause);
         if (suspects.values().stream().anyMatch(Optional::isPresent)) {
           tellEach(suspects, message);
         } else {
@@ -204,7 +140,12 @@ final class Link {
 
   /** Fails what the server was asked, and withdraws what it asked. */
   void close(Problem problem) {
+    closed = true;
     questions.withdrawAll();
     outgoing.failAll(problem);
+  }
+
+  boolean isClosed() {
+    return closed;
   }
 }

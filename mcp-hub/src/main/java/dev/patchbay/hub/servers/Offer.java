@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  */
 record Offer(ProtocolVersion version, ClientCapabilities capabilities) {
   private static final Json STANDARD =
-      Json.parse("{\"sampling\":{\"tools\":{}},\"elicitation\":{\"form\":{},\"url\":{}}}");
+      Json.parse(
+          """
+ {"sampling":{"tools":{}},"elicitation":{"form":{},"url":{}},\
+ "extensions":{"io.modelcontextprotocol/ui":{"mimeTypes":["text/html;profile=mcp-app"]}}}""");
   private static final Json ROOTS = Json.parse("{\"listChanged\":true}");
 
   /** Just what the client offers. */
@@ -38,7 +41,7 @@ record Offer(ProtocolVersion version, ClientCapabilities capabilities) {
     if (hasProject && (seat.namesProject() || !traits.readsRoots())) {
       capabilities = capabilities.with(ClientCapabilities.ROOTS, ROOTS);
     }
-    return new Offer(ProtocolVersion.LATEST, new ClientCapabilities(capabilities));
+    return new Offer(ProtocolVersion.STATELESS, new ClientCapabilities(capabilities));
   }
 
   boolean has(String feature) {

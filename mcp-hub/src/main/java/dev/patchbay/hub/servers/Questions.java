@@ -53,11 +53,11 @@ final class Questions {
         };
   }
 
-  void receive(Message request) {
-    incoming.accept(request, toServer, question -> route(question, request));
+  void receive(Message request, @Nullable Call cause) {
+    incoming.accept(request, toServer, question -> route(question, request, cause));
   }
 
-  private void route(Call question, Message request) {
+  private void route(Call question, Message request, @Nullable Call known) {
     Path project = instance.placement().project();
     if (request.method().equals(Methods.PING)) {
       question.succeed(Json.object());
@@ -65,7 +65,7 @@ final class Questions {
       givenRoots = instance.audience().roots(project);
       question.succeed(Json.object().with("roots", Json.array(givenRoots)));
     } else {
-      Map<Tenant, Optional<Call>> suspects = activity.suspects(request);
+      Map<Tenant, Optional<Call>> suspects = activity.suspects(request, known);
       Tenant only = activity.onlyClient();
       if (suspects.size() == 1) {
         suspects.forEach((tenant, cause) -> ask(question, request, tenant, cause.orElse(null)));

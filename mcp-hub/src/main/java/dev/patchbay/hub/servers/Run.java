@@ -2,6 +2,9 @@ package dev.patchbay.hub.servers;
 
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.launch.Endpoint;
+import dev.patchbay.hub.launch.Executable;
 import dev.patchbay.hub.launch.Launch;
 import dev.patchbay.hub.transport.ServerTransport;
 import dev.patchbay.persist.catalog.Traits;
@@ -9,6 +12,7 @@ import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ClientCapabilities;
 import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.mcp.ProtocolVersion;
 import dev.patchbay.protocol.rpc.Frame;
 import dev.patchbay.protocol.rpc.Message;
 import java.io.IOException;
@@ -43,17 +47,28 @@ final class Run implements ServerTransport.Listener {
   private final long began;
   private @Nullable Link link;
   private @Nullable CatalogSync sync;
+  private final Traits.Era era;
+  private final boolean probes;
+  private final boolean probeFailed;
   private boolean settled;
   private boolean ready;
   private boolean over;
 
-  Run(Instance instance, ServerPool pool, Tenant starter) {
+  /** {@code mayProbe} is false once a probe may have been what made the server exit. */
+  Run(Instance instance, ServerPool pool, Tenant starter, boolean mayProbe) {
     this.instance = instance;
     this.pool = pool;
     this.monitor = pool.services().monitor();
     this.starter = starter;
     this.launch = starter.launch();
     this.began = monitor.now();
+    this.era = pool.traitsOf(instance.entry()).era();
+    // A server of both eras is met in the era of the client that it must mirror.
+    boolean mirrorsOld = !instance.placement().offer().version().isStateless();
+    this.probes =
+        era == Traits.Era.STATELESS_ONLY
+            || (mayProbe && !mirrorsOld && era != Traits.Era.HANDSHAKE);
+    this.probeFailed = !mayProbe;
   }
 
   /** Starts the process after {@code delay}, on another thread. */
@@ -67,7 +82,14 @@ final class Run implements ServerTransport.Listener {
           try {
             Link started = connect(delay);
             if (started != null) {
-              open(started, Handshake.perform(started, monitor, hello, entry.startTimeout()));
+              Handshake handshake = new Handshake(started, monitor, hello, entry.startTimeout());
+              open(
+                  started,
+                  hello,
+                  probes
+                      ? handshake.probeFirst(
+                          era == Traits.Era.UNKNOWN && launch instanceof Executable)
+                      : handshake.initializeFirst());
             }
           } catch (TimeoutException e) {
             fail(output -> Failures.silent(entry, output));
@@ -97,7 +119,17 @@ final class Run implements ServerTransport.Listener {
     }
   }
 
-  private void open(Link started, Message answer) throws InterruptedException {
+  private void open(Link started, Json hello, Handshake.Opening opening)
+      throws InterruptedException {
+    Message answer = opening.answer();
+    Problem unreached = Control.problem(answer.error().get("data"));
+    if (unreached != null && launch instanceof Endpoint) {
+      fail(output -> unreached);
+      return;
+    }
+    if (unreached != null) {
+      return; // The process has gone, and its end is reported with the cause.
+    }
     if (answer.isError() || !answer.result().isObject()) {
       failToStart(
           "it refused the handshake: " + answer.error().get("message").text("no reason given"));
@@ -110,9 +142,21 @@ final class Run implements ServerTransport.Listener {
       CatalogSync lists = new CatalogSync(instance, started, monitor, answer.result());
       sync = lists;
       settled = false;
-      started.transport().send(Message.notification(Methods.INITIALIZED, Json.MISSING));
+      if (ProtocolVersion.STATELESS.date().equals(answer.result().get("protocolVersion").text())
+          && opening.era() != Traits.Era.UNKNOWN) {
+        started.speak(
+            new StatelessServer(
+                started, instance, monitor, hello, lists.capabilities(), lists::refreshAll));
+      } else {
+        started.speak(new HandshakeServer(started, instance.audience(), lists.capabilities()));
+        started.transport().send(Message.notification(Methods.INITIALIZED, Json.MISSING));
+      }
+      boolean diesOfProbes = probeFailed && opening.era() == Traits.Era.UNKNOWN;
+      instance.learn(
+          new Traits(false, false, Set.of(), diesOfProbes ? Traits.Era.HANDSHAKE : opening.era()));
       lists.refreshAll();
-      monitor.await(() -> over || lists.isCurrent(), LIST_GRACE);
+      monitor.await(
+          () -> over || (lists.isCurrent() && started.dialect().isListening()), LIST_GRACE);
       if (started.questions().hasGivenRoots()) {
         monitor.await(() -> over, ROOTS_GRACE);
       }
@@ -128,7 +172,15 @@ final class Run implements ServerTransport.Listener {
   }
 
   @Override
-  public void renewed() {}
+  public void renewed() {
+    synchronized (monitor) {
+      if (!over && link != null && sync != null) {
+        link.dialect().forget();
+        align();
+        sync.refreshAll();
+      }
+    }
+  }
 
   @Override
   public void received(Message message, Json cause) {
@@ -147,7 +199,7 @@ final class Run implements ServerTransport.Listener {
               && message.method().endsWith("/list_changed")
               && (sync == null || sync.noticed(message));
       if (!over && !listChange) {
-        link.receive(message);
+        link.receive(message, cause);
       }
     }
   }
@@ -165,6 +217,17 @@ final class Run implements ServerTransport.Listener {
 
   @Override
   public void ended(String cause) {
+    synchronized (monitor) {
+      if (!over
+          && sync == null
+          && probes
+          && era == Traits.Era.UNKNOWN
+          && launch instanceof Executable) {
+        end(Failures.stopped(instance.name(), "it exited when it was probed"));
+        instance.retryWithoutProbe(starter);
+        return;
+      }
+    }
     fail(
         output ->
             ready
@@ -232,8 +295,8 @@ final class Run implements ServerTransport.Listener {
 
   /** Tells a running server what its clients now want. */
   void align() {
-    if (ready && link != null && sync != null) {
-      link.align(sync.capabilities());
+    if (ready && link != null) {
+      link.dialect().align();
     }
   }
 }

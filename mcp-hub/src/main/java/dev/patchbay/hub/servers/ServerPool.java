@@ -79,10 +79,14 @@ public final class ServerPool {
    */
   public boolean canStay(Instance other, Instance own, Seat seat) {
     Offer offer = other.placement().offer();
+    Catalog theirs = other.catalog();
+    // A stateless server hears each client's own capabilities with each call.
+    boolean stateless = theirs != null && theirs.version().isStateless();
     return !other.isRetired()
         && other.placement().equals(own.placement().with(offer))
-        && offer.canReplace(
-            own.placement().offer(), seat.profile().capabilities(), traitsOf(own.entry()));
+        && (stateless
+            || offer.canReplace(
+                own.placement().offer(), seat.profile().capabilities(), traitsOf(own.entry())));
   }
 
   /** Whether a client that belongs with {@code own} loses nothing by using {@code other}. */

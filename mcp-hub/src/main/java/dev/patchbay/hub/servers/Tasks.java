@@ -4,6 +4,7 @@ import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.calls.Outgoing;
 import dev.patchbay.hub.calls.RecentMap;
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.rpc.Message;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which client each of a process's tasks belongs to. Guarded by the monitor. */
 final class Tasks {
-  private static final String RELATED = "io.modelcontextprotocol/related-task";
+
   private static final Set<String> OVER = Set.of("completed", "failed", "cancelled");
   private static final int REMEMBERED = 10_000;
 
@@ -77,7 +78,9 @@ final class Tasks {
   @Nullable Tenant ownerOf(Message message) {
     Json params = message.params();
     Json task =
-        message.method().equals(Methods.TASK_STATUS) ? params : params.get("_meta").get(RELATED);
+        message.method().equals(Methods.TASK_STATUS)
+            ? params
+            : params.get("_meta").get(Meta.RELATED_TASK);
     return owners.get(task.get("taskId").text(""));
   }
 

@@ -27,7 +27,7 @@ public record Catalog(Json handshake, Map<ListKind, Json> lists) {
   }
 
   public ProtocolVersion version() {
-    return ProtocolVersion.negotiate(handshake.get("protocolVersion"));
+    return ProtocolVersion.of(handshake.get("protocolVersion")).orElse(ProtocolVersion.LATEST);
   }
 
   public List<Json> items(ListKind kind) {

@@ -79,7 +79,11 @@ public final class CatalogStore {
     return new Traits(
         stored.get("readsRoots").isTrue(),
         stored.get("isolated").isTrue(),
-        stored.get("asksFor").elements().stream().map(e -> e.text("")).collect(Collectors.toSet()));
+        stored.get("asksFor").elements().stream().map(e -> e.text("")).collect(Collectors.toSet()),
+        Stream.of(Traits.Era.values())
+            .filter(era -> era.name().equals(stored.get("era").text()))
+            .findFirst()
+            .orElse(Traits.Era.UNKNOWN));
   }
 
   public void saveTraits(ServerEntry entry, Traits traits) throws IOException {
@@ -89,6 +93,7 @@ public final class CatalogStore {
                 .with("entry", identity(entry))
                 .with("readsRoots", traits.readsRoots())
                 .with("isolated", traits.isolated())
+                .with("era", traits.era().name())
                 .with("asksFor", Json.strings(traits.asksFor())));
   }
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * Rewrites content blocks that an older client does not know as text. A strict client would
+ * Rewrites what an older client cannot read, such as newer content blocks. A strict client would
  * otherwise throw away the whole result. Added fields are harmless and stay.
  */
 public final class Downgrade {
@@ -14,9 +14,38 @@ public final class Downgrade {
 
   /** The result of {@code method} as a client of that version can read it. */
   public static Json result(String method, Json result, ProtocolVersion client) {
-    if (!client.isBefore(ProtocolVersion.V2025_06_18)) {
-      return result;
+    Json plain = result.has("resultType") ? fromStateless(method, result) : result;
+    return client.isBefore(ProtocolVersion.V2025_06_18) ? content(method, plain, client) : plain;
+  }
+
+  /**
+   * Strict clients refuse unknown members in some results, and structured output that is no object.
+   */
+  private static Json fromStateless(String method, Json result) {
+    Json plain = Meta.without(result.without("resultType"), Meta.SERVER_INFO);
+    if (Methods.isCacheable(method)) {
+      plain = plain.without("ttlMs").without("cacheScope");
     }
+    Json structured = plain.get("structuredContent");
+    if (method.equals(Methods.CALL_TOOL) && structured.isPresent() && !structured.isObject()) {
+      boolean silent = plain.get("content").elements().isEmpty();
+      plain = plain.without("structuredContent");
+      return silent
+          ? plain.with("content", Json.array(List.of(text(structured.toString()))))
+          : plain;
+    }
+    return method.equals(ListKind.TOOLS.method())
+        ? map(
+            plain,
+            "tools",
+            tool ->
+                tool.get("outputSchema").get("type").text("").equals("object")
+                    ? tool
+                    : tool.without("outputSchema"))
+        : plain;
+  }
+
+  private static Json content(String method, Json result, ProtocolVersion client) {
     return switch (method) {
       case Methods.CALL_TOOL -> map(result, "content", block -> block(block, client));
       case Methods.GET_PROMPT ->

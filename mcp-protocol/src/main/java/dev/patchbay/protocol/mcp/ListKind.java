@@ -50,6 +50,11 @@ public enum ListKind {
     return identity;
   }
 
+  /** The member of a {@code subscriptions/listen} filter that asks for its changes. */
+  public String filter() {
+    return capability + "ListChanged";
+  }
+
   /** The notification of a change. Resources and templates share one. */
   public String changed() {
     return "notifications/" + capability + "/list_changed";

@@ -33,4 +33,13 @@ public final class Methods {
   public static final String TASK_STATUS = "notifications/tasks/status";
 
   private Methods() {}
+
+  /**
+   * Whether a method's result carries {@code ttlMs} and {@code cacheScope} in the stateless era.
+   */
+  public static boolean isCacheable(String method) {
+    return ListKind.askedBy(method) != null
+        || method.equals(READ_RESOURCE)
+        || method.equals(DISCOVER);
+  }
 }

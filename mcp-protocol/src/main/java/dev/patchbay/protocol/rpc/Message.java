@@ -108,7 +108,11 @@ public final class Message implements Frame {
   }
 
   public Message withParam(String name, Json value) {
-    return new Message(json.with("params", params().with(name, value)), method);
+    return withParams(params().with(name, value));
+  }
+
+  public Message withParams(Json params) {
+    return new Message(json.with("params", params), method);
   }
 
   public Message withResult(Json result) {

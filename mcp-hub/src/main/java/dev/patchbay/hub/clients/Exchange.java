@@ -1,0 +1,228 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.front.Responder;
+import dev.patchbay.persist.catalog.Digest;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ClientCapabilities;
+import dev.patchbay.protocol.mcp.LogLevel;
+import dev.patchbay.protocol.mcp.Meta;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.mcp.Upgrade;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Message;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stateless client's call, over all the requests that it takes. Guarded by the monitor.
+ *
+ * <p>A handshake-era server asks its questions in the middle of a call. The client's request is
+ * then answered with {@code input_required}, while the server's call stays open, parked. The {@code
+ * requestState} is a random name for it that holds no data, so it cannot be forged. It is known
+ * only in this client's session, works once and only for the same call, and expires.
+ */
+final class Exchange implements Responder {
+  private static final Duration LIFETIME = Duration.ofMinutes(10);
+  private static final String STATE_PREFIX = "patchbay.";
+  private static final Set<String> MAY_ASK =
+      Set.of(Methods.CALL_TOOL, Methods.GET_PROMPT, Methods.READ_RESOURCE);
+
+  /** Loaded when the first call is parked, because it is slow to set up. */
+  private static final class Entropy {
+    static final SecureRandom SOURCE = new SecureRandom();
+  }
+
+  private final Call inner;
+  private final Map<String, Exchange> parked;
+  private final Monitor monitor;
+  private final Map<String, Call> questions = new LinkedHashMap<>();
+  private Call outer;
+  private Json meta = Json.MISSING;
+  private @Nullable Message outcome;
+  private String state = "";
+  private String fingerprint = "";
+  private long parkedAt;
+  private int asked;
+
+  /** {@code parked} is where it registers itself, by its state, while no request is open. */
+  Exchange(Call request, Map<String, Exchange> parked, Monitor monitor) {
+    this.parked = parked;
+    this.monitor = monitor;
+    this.outer = request;
+    this.inner = request.derive(this);
+    follow(request);
+  }
+
+  /** The call that goes to the server. */
+  Call inner() {
+    return inner;
+  }
+
+  private void follow(Call request) {
+    outer = request;
+    meta = request.params().get("_meta").copy();
+    request.onCancel(
+        notice -> {
+          inner.cancel(notice);
+          abandon();
+        });
+  }
+
+  boolean canCarry(Call question) {
+    String needed =
+        ClientCapabilities.neededBy(Message.notification(question.method(), question.params()));
+    return MAY_ASK.contains(inner.method())
+        && needed != null
+        && new ClientCapabilities(meta.get(Meta.CAPABILITIES)).has(needed);
+  }
+
+  void ask(Call question) {
+    if (!canCarry(question)) {
+      question.fail(
+          ErrorCodes.METHOD_NOT_FOUND, "The client cannot be asked this during " + inner.method());
+      return;
+    }
+    String key = "q" + ++asked;
+    questions.put(key, question);
+    question.onEnd(() -> questions.remove(key));
+    advance();
+  }
+
+  /** Takes the request that repeats this call with the client's answers. */
+  void resume(Call retry) {
+    Json answers = retry.params().get("inputResponses");
+    if (hasExpired() || !fingerprint.equals(fingerprintOf(retry))) {
+      retry.fail(
+          ErrorCodes.INVALID_PARAMS, "This requestState has expired, or belongs to another call");
+      return;
+    }
+    if ((answers.isPresent() && !answers.isObject())
+        || !answers.fields().values().stream().allMatch(Json::isObject)) {
+      retry.fail(ErrorCodes.INVALID_PARAMS, "\"inputResponses\" must be an object of objects");
+      return;
+    }
+    parked.remove(state);
+    follow(retry);
+    Map.copyOf(questions)
+        .forEach(
+            (key, question) -> {
+              if (answers.has(key)) {
+                question.succeed(answers.get(key));
+              }
+            });
+    advance();
+  }
+
+  /** Answers the open request, if there is one and there is something to answer it with. */
+  private void advance() {
+    if (!outer.isOpen()) {
+      return;
+    }
+    if (!questions.isEmpty()) {
+      park();
+    } else if (outcome != null) {
+      outer.answer(outcome);
+    }
+  }
+
+  private void park() {
+    byte[] random = new byte[32];
+    Entropy.SOURCE.nextBytes(random);
+    state = STATE_PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(random);
+    fingerprint = fingerprintOf(outer);
+    parkedAt = monitor.now();
+    parked.put(state, this);
+    Json requests = Json.object();
+    for (Map.Entry<String, Call> question : questions.entrySet()) {
+      requests =
+          requests.with(
+              question.getKey(),
+              Upgrade.inputRequest(question.getValue().method(), question.getValue().params()));
+    }
+    outer.succeed(
+        Json.object()
+            .with("resultType", "input_required")
+            .with("inputRequests", requests)
+            .with("requestState", state));
+  }
+
+  private static String fingerprintOf(Call request) {
+    Json params = request.params();
+    List<String> parts =
+        new ArrayList<>(
+            List.of(request.method(), params.get("name").text(""), params.get("uri").text("")));
+    flatten(params.get("arguments"), parts);
+    return Digest.of(parts);
+  }
+
+  /** Spells a value so that key order, spacing and escapes do not matter. */
+  private static void flatten(Json value, List<String> into) {
+    into.add(value.kind().name());
+    if (value.isObject() || value.kind() == Json.Kind.ARRAY) {
+      new TreeMap<>(value.fields())
+          .forEach(
+              (name, member) -> {
+                into.add(name);
+                flatten(member, into);
+              });
+      value.elements().forEach(element -> flatten(element, into));
+      into.add("END");
+    } else {
+      into.add(value.text(value.toString()));
+    }
+  }
+
+  boolean isParked() {
+    return !outer.isOpen();
+  }
+
+  boolean hasExpired() {
+    return monitor.hasPassed(LIFETIME, parkedAt);
+  }
+
+  void abandon() {
+    parked.remove(state);
+    List.copyOf(questions.values())
+        .forEach(question -> question.fail(ErrorCodes.INTERNAL_ERROR, "The client did not answer"));
+    inner.cancel("the client has given the call up");
+  }
+
+  @Override
+  public void respond(Message response) {
+    outcome = response;
+    advance();
+  }
+
+  @Override
+  public void report(Message message) {
+    if (!outer.isOpen()) {
+      return;
+    }
+    if (message.method().equals(Methods.PROGRESS)) {
+      outer.progress(message);
+    } else if (!message.method().equals(Methods.LOG)
+        || wantsLog(LogLevel.of(message.params().get("level")))) {
+      outer.report(message);
+    }
+  }
+
+  private boolean wantsLog(@Nullable LogLevel level) {
+    LogLevel wanted = LogLevel.of(meta.get(Meta.LOG_LEVEL));
+    return level != null && wanted != null && level.compareTo(wanted) >= 0;
+  }
+
+  @Override
+  public @Nullable String mismatch(Json inputSchema, Json arguments) {
+    return outer.mismatch(inputSchema, arguments);
+  }
+}

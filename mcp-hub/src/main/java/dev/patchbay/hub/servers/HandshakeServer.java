@@ -1,0 +1,133 @@
+package dev.patchbay.hub.servers;
+
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.LogLevel;
+import dev.patchbay.protocol.mcp.Meta;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Message;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A server of the handshake era, which keeps a log level and subscriptions. Guarded by the monitor.
+ */
+final class HandshakeServer implements ServerDialect {
+  private final Link link;
+  private final Audience audience;
+  private final Json capabilities;
+  private final Set<String> subscribed = new HashSet<>();
+  private @Nullable LogLevel level;
+
+  HandshakeServer(Link link, Audience audience, Json capabilities) {
+    this.link = link;
+    this.audience = audience;
+    this.capabilities = capabilities;
+  }
+
+  @Override
+  public Json own(Json params) {
+    return params;
+  }
+
+  @Override
+  public void forward(Call call, Tenant tenant) {
+    if (Meta.isStateless(call.params())) {
+      if (call.params().has("requestState")) {
+        // A state of ours that is still good never gets here, and this server issues none.
+        call.fail(ErrorCodes.INVALID_PARAMS, Failures.unknownState());
+        return;
+      }
+      call.setParams(
+          Meta.without(
+              call.params().without("inputResponses"),
+              Meta.VERSION,
+              Meta.CLIENT_INFO,
+              Meta.CAPABILITIES,
+              Meta.LOG_LEVEL));
+    }
+    Json params = call.params();
+    Tasks tasks = link.activity().tasks();
+    Tenant owner =
+        call.method().startsWith("tasks/") ? tasks.owner(params.get("taskId").text("")) : null;
+    if (owner != null && !owner.equals(tenant)) {
+      call.fail(ErrorCodes.INVALID_PARAMS, "Task not found");
+      return;
+    }
+    if (call.method().equals(Methods.SUBSCRIBE) && !mustSubscribe(call, tenant)) {
+      call.succeed(Json.object());
+      return;
+    }
+    if (call.method().equals(Methods.UNSUBSCRIBE)) {
+      subscribed.remove(params.get("uri").text(""));
+    }
+    String key = link.send(call, tenant);
+    if (key != null) {
+      tasks.follow(call, params, key, tenant);
+      call.onResponse(response -> noteElicitations(response, tenant));
+    }
+  }
+
+  /** Records a subscription, and tells whether the server has yet to hear of it. */
+  private boolean mustSubscribe(Call call, Tenant tenant) {
+    String uri = call.params().get("uri").text("");
+    boolean known = subscribed.contains(uri);
+    tenant.subscriptions().merge(uri, known, Boolean::logicalOr);
+    call.onResponse(
+        response -> {
+          if (response.isError()) {
+            tenant.subscriptions().remove(uri, false);
+          } else if (tenant.subscriptions().replace(uri, true) != null) {
+            subscribed.add(uri);
+          }
+          return response;
+        });
+    return !known;
+  }
+
+  private Message noteElicitations(Message response, Tenant tenant) {
+    if (response.error().get("code").number(0) == ErrorCodes.URL_ELICITATION_REQUIRED) {
+      response
+          .error()
+          .get("data")
+          .get("elicitations")
+          .elements()
+          .forEach(e -> link.questions().noteUrlElicitation(e, tenant));
+    }
+    return response;
+  }
+
+  @Override
+  public void align() {
+    LogLevel wanted = audience.level(level != null);
+    if (wanted != null && wanted != level && capabilities.has("logging")) {
+      level = wanted;
+      tell(Methods.SET_LEVEL, "level", wanted.wireName());
+    }
+    for (String uri : audience.subscribed()) {
+      if (subscribed.add(uri)) {
+        tell(Methods.SUBSCRIBE, "uri", uri);
+      }
+    }
+    for (String uri : List.copyOf(subscribed)) {
+      if (!audience.wants(uri)) {
+        subscribed.remove(uri);
+        tell(Methods.UNSUBSCRIBE, "uri", uri);
+      }
+    }
+    link.questions().announceRoots();
+  }
+
+  private void tell(String method, String name, String value) {
+    link.send(Call.own(method, Json.object().with(name, value), ignored -> {}));
+  }
+
+  @Override
+  public void forget() {
+    subscribed.clear();
+    level = null;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.patchbay.hub.servers;
+
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.Message;
+
+/** What differs between the eras in talking to a server. Called under the monitor. */
+interface ServerDialect {
+
+  /** The parameters of a request of the hub's own, as this server needs them. */
+  Json own(Json params);
+
+  /** Sends a client's call, of either era. */
+  void forward(Call call, Tenant tenant);
+
+  /** Brings the server in line with what its present clients want to hear. */
+  void align();
+
+  /** Deals with a notification that only this era has, and tells whether it was one. */
+  default boolean consumed(Message notification) {
+    return false;
+  }
+
+  /** False while a change to a list could still go unheard. */
+  default boolean isListening() {
+    return true;
+  }
+
+  /** The server has lost what it was told. */
+  default void forget() {}
+}
