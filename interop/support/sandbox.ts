@@ -1,0 +1,101 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import type { Launch } from "./servers.ts";
+
+const PATCHBAY = resolve(
+  process.env.PATCHBAY_COMMAND ||
+    join(import.meta.dirname, "../../mcp-app/target/image/bin/patchbay"),
+);
+
+interface Status {
+  running: boolean;
+  pid?: number;
+  servers: { name: string; pids: number[] }[];
+}
+
+/** A throw-away home with a hub of its own, so that nothing touches the user's. */
+export class Sandbox {
+  readonly env: Record<string, string>;
+  /** The working directory of every client. */
+  readonly project: string;
+  readonly #root: string;
+  readonly #clients: Client[] = [];
+
+  constructor() {
+    if (!existsSync(PATCHBAY)) {
+      throw new Error(`${PATCHBAY} does not exist: build the image, or set PATCHBAY_COMMAND`);
+    }
+    // Not TMPDIR, which can be too long for the path of a socket.
+    this.#root = realpathSync(mkdtempSync("/tmp/pb-"));
+    this.project = this.folder("project");
+    this.env = {
+      HOME: this.folder("home"),
+      PATCHBAY_HOME: join(this.#root, "pb"),
+      PATH: process.env.PATH ?? "",
+    };
+  }
+
+  folder(name: string): string {
+    const path = join(this.#root, name);
+    mkdirSync(path, { recursive: true });
+    return path;
+  }
+
+  async run(command: string, args: string[], env: Launch["env"] = {}): Promise<string> {
+    const options = { env: { ...this.env, ...env }, cwd: this.project, timeout: 60_000 };
+    return (await promisify(execFile)(command, args, options)).stdout;
+  }
+
+  async add(servers: Record<string, Launch>): Promise<void> {
+    for (const [name, { command, args, env = {} }] of Object.entries(servers)) {
+      const variables = Object.entries(env).map(([key, value]) => `--env=${key}=${value}`);
+      await this.run(PATCHBAY, ["add", name, ...variables, "--", command, ...args]);
+    }
+  }
+
+  /** What an AI client is configured to run. */
+  relay(...options: string[]): Launch {
+    return { command: PATCHBAY, args: ["connect", ...options], env: this.env };
+  }
+
+  transport({ command, args, env }: Launch): StdioClientTransport {
+    return new StdioClientTransport({
+      command,
+      args,
+      env: { ...this.env, ...env },
+      cwd: this.project,
+      // The servers' banners are noise, but a relay writes there only when something is wrong.
+      stderr: command === PATCHBAY ? "inherit" : "ignore",
+    });
+  }
+
+  /** Connects a client, which is closed with the sandbox at the latest. */
+  async connect(client: Client, transport: StdioClientTransport): Promise<Client> {
+    this.#clients.push(client);
+    await client.connect(transport);
+    return client;
+  }
+
+  async status(): Promise<Status> {
+    return JSON.parse(await this.run(PATCHBAY, ["status", "--json"]));
+  }
+
+  async serverPids(): Promise<number[]> {
+    return (await this.status()).servers.flatMap((server) => server.pids);
+  }
+
+  async stopHub(): Promise<void> {
+    await this.run(PATCHBAY, ["stop"]);
+  }
+
+  async close(): Promise<void> {
+    // Clients first, or one of them could start the hub again.
+    await Promise.all(this.#clients.map((client) => client.close()));
+    await this.stopHub();
+    rmSync(this.#root, { recursive: true, force: true });
+  }
+}
