@@ -26,7 +26,8 @@ public record ClientCapabilities(Json json) {
   public static @Nullable String neededBy(Message request) {
     return switch (request.method()) {
       case Methods.LIST_ROOTS -> ROOTS;
-      case Methods.SAMPLE -> request.params().has("tools") ? SAMPLING + ".tools" : SAMPLING;
+      case Methods.SAMPLE ->
+          request.params().get("tools").kind() == Json.Kind.ARRAY ? SAMPLING + ".tools" : SAMPLING;
       case Methods.ELICIT -> ELICITATION + "." + request.params().get("mode").text("form");
       default -> null;
     };

@@ -20,7 +20,10 @@ public final class Downgrade {
     return switch (method) {
       case Methods.CALL_TOOL -> map(result, "content", block -> block(block, client));
       case Methods.GET_PROMPT ->
-          map(result, "messages", m -> m.with("content", block(m.get("content"), client)));
+          map(
+              result,
+              "messages",
+              m -> m.isObject() ? m.with("content", block(m.get("content"), client)) : m);
       default -> result;
     };
   }

@@ -17,11 +17,9 @@ public final class Budget {
 
   /** Takes the bytes only if they fit. */
   public boolean tryTake(long bytes) {
-    if (used.addAndGet(bytes) <= limit) {
-      return true;
-    }
-    release(bytes);
-    return false;
+    // Adding first and taking back would let others see, for a moment, a budget that is exceeded.
+    long before = used.getAndUpdate(now -> bytes <= limit - now ? now + bytes : now);
+    return bytes <= limit - before;
   }
 
   /** Counts bytes that are in memory already, whether or not they fit. */

@@ -26,6 +26,9 @@ public final class FrameReader {
   private static final int BUFFER = 64 << 10;
   private static final int EXCERPT = 8192;
 
+  /** The byte order mark, which some Windows programs write first. */
+  private static final byte[] MARK = "\uFEFF".getBytes(UTF_8);
+
   /** How many times the limit a line may run on before its sender is given up. */
   private static final int ENDLESS = 8;
 
@@ -103,6 +106,9 @@ public final class FrameReader {
       ended = advance(end);
     }
     byte[] line = join();
+    if (Arrays.equals(line, 0, Math.min(line.length, MARK.length), MARK, 0, MARK.length)) {
+      Arrays.fill(line, 0, MARK.length, (byte) ' ');
+    }
     return (ended || acceptsUnendedLine) && !isBlank(line) ? decode(line) : null;
   }
 
@@ -122,9 +128,6 @@ public final class FrameReader {
   }
 
   private static Frame decode(byte[] line) {
-    if (line.length >= 3 && (line[0] & 0xff) == 0xef && (line[1] & 0xff) == 0xbb) {
-      Arrays.fill(line, 0, 3, (byte) ' '); // A byte order mark.
-    }
     try {
       return Frame.of(Json.parse(line));
     } catch (JsonException e) {
