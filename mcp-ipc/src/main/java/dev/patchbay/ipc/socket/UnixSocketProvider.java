@@ -45,15 +45,20 @@ public final class UnixSocketProvider implements IpcProvider {
 
   @Override
   public IpcListener listen(String address) throws IOException {
-    Path socket = checkLength(Path.of(address));
+    Path socket = socketAt(address);
     return UnixListener.bind(directoryOf(socket), socket);
   }
 
   @Override
   public Optional<IpcConnection> dial(String address, Duration patience) throws IOException {
-    Path socket = checkLength(Path.of(address));
+    Path socket = socketAt(address);
     SocketDirectory directory = directoryOf(socket);
     return directory.verify() ? Dialer.dial(directory, socket, patience) : Optional.empty();
+  }
+
+  // Past a link, ".." would lead the system to another directory than the one that is checked.
+  private static Path socketAt(String address) throws PatchbayException {
+    return checkLength(Path.of(address).normalize());
   }
 
   private static SocketDirectory directoryOf(Path socket) throws IOException {
