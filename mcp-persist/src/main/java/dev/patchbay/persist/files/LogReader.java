@@ -9,16 +9,26 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a {@link RotatingLog} from its oldest line on, across rotations. For one thread. */
 public final class LogReader {
+  private static final int TAIL = 256;
+
   private final Path file;
+  private @Nullable Stamp olderRead;
   private @Nullable Object inode;
   private long position;
+
+  // The bytes before the position. A new part often gets the inode of one that was deleted.
+  private byte[] tail = new byte[0];
+
+  private record Stamp(@Nullable Object inode, long size, FileTime modified) {}
 
   public LogReader(Path file) {
     this.file = file;
@@ -27,37 +37,62 @@ public final class LogReader {
   /** The whole lines that were written since the last call. */
   public List<String> next() throws IOException {
     List<String> lines = new ArrayList<>();
-    Path older = RotatingLog.olderPart(file);
-    // The older part is news only at the start, or while it is the file that was being read.
-    if (inode == null || inode.equals(inodeOf(older))) {
-      read(older, lines);
+    Path olderPart = RotatingLog.olderPart(file);
+    Stamp older = stampOf(olderPart);
+    Stamp current = stampOf(file);
+    try (FileChannel olderChannel = open(olderPart);
+        FileChannel currentChannel = open(file)) {
+      if (!Objects.equals(older, stampOf(olderPart))) {
+        // It rotated just now, so the channels may not be the parts they are taken for.
+        return next();
+      }
+      if (older != null && olderChannel != null && !older.equals(olderRead)) {
+        read(olderChannel, older, lines);
+        olderRead = older;
+        inode = null;
+      }
+      if (current != null && currentChannel != null) {
+        read(currentChannel, current, lines);
+      }
     }
-    read(file, lines);
     return lines;
   }
 
-  private void read(Path part, List<String> into) throws IOException {
-    Object now = inodeOf(part);
-    try (FileChannel channel = FileChannel.open(part)) {
-      if (!Objects.equals(now, inode) || channel.size() < position) {
-        inode = now;
-        position = 0;
-      }
-      byte[] bytes = Channels.newInputStream(channel.position(position)).readAllBytes();
-      int end = bytes.length;
-      while (end > 0 && bytes[end - 1] != '\n') {
-        end--;
-      }
+  private void read(FileChannel channel, Stamp part, List<String> into) throws IOException {
+    if (!Objects.equals(part.inode(), inode) || !continues(channel)) {
+      inode = part.inode();
+      position = 0;
+      tail = new byte[0];
+    }
+    byte[] bytes = Channels.newInputStream(channel.position(position)).readAllBytes();
+    int end = bytes.length;
+    while (end > 0 && bytes[end - 1] != '\n') {
+      end--;
+    }
+    if (end > 0) {
       position += end;
+      tail = Arrays.copyOfRange(bytes, Math.max(0, end - TAIL), end);
       new String(bytes, 0, end, UTF_8).lines().forEach(into::add);
-    } catch (NoSuchFileException notYet) {
-      // It has nothing to add.
     }
   }
 
-  private static @Nullable Object inodeOf(Path part) throws IOException {
+  private boolean continues(FileChannel channel) throws IOException {
+    channel.position(position - tail.length);
+    return Arrays.equals(tail, Channels.newInputStream(channel).readNBytes(tail.length));
+  }
+
+  private static @Nullable FileChannel open(Path part) throws IOException {
     try {
-      return Files.readAttributes(part, BasicFileAttributes.class).fileKey();
+      return FileChannel.open(part);
+    } catch (NoSuchFileException absent) {
+      return null;
+    }
+  }
+
+  private static @Nullable Stamp stampOf(Path part) throws IOException {
+    try {
+      BasicFileAttributes found = Files.readAttributes(part, BasicFileAttributes.class);
+      return new Stamp(found.fileKey(), found.size(), found.lastModifiedTime());
     } catch (NoSuchFileException absent) {
       return null;
     }

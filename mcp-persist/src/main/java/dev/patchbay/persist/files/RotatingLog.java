@@ -47,6 +47,8 @@ public final class RotatingLog implements Closeable {
       return;
     }
     byte[] bytes = (String.join("\n", lines) + "\n").getBytes(UTF_8);
+    // A channel closes itself on an interrupted thread, whose last words are the ones that matter.
+    boolean interrupted = Thread.interrupted();
     try {
       long size = open().size();
       if (size > 0 && size + bytes.length > limit) {
@@ -57,6 +59,10 @@ public final class RotatingLog implements Closeable {
     } catch (IOException e) {
       dropped.addAndGet(lines.size());
       close();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 
