@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,6 +43,9 @@ public final class FileMutex implements Closeable {
       FileMutex mutex = tryOnce(real);
       if (mutex != null || System.nanoTime() - deadline >= 0) {
         return Optional.ofNullable(mutex);
+      }
+      if (Thread.currentThread().isInterrupted()) {
+        throw new InterruptedIOException("interrupted while waiting for " + file);
       }
       LockSupport.parkNanos(RETRY_NANOS);
     }

@@ -25,7 +25,7 @@ public record StateFile(Path path, int version) {
   public void write(Json content) throws IOException {
     refuseNewer();
     Json versioned = Json.object().with("version", version);
-    for (Map.Entry<String, Json> field : content.fields().entrySet()) {
+    for (Map.Entry<String, Json> field : content.without("version").fields().entrySet()) {
       versioned = versioned.with(field.getKey(), field.getValue());
     }
     PrivateFiles.write(path, versioned.toBytes());

@@ -1,0 +1,82 @@
+package dev.patchbay.persist.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.patchbay.persist.registry.RegistryFile;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.ServerName;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CatalogStoreTest {
+  private static final ServerName SERVER = new ServerName("a");
+  private static final Catalog CATALOG =
+      new Catalog(
+          Json.parse("{\"capabilities\":{}}"),
+          Map.of(ListKind.TOOLS, Json.parse("{\"tools\":[{\"z\":1E+400,\"name\":\"\\u0061\"}]}")));
+
+  @TempDir Path scratch;
+
+  private static ServerEntry entry(String command) {
+    return RegistryFile.check("a", new ObjectMapper().createObjectNode().put("command", command));
+  }
+
+  @Test
+  void keepsACatalogByteForByteUnderItsKey() throws Exception {
+    CatalogStore store = new CatalogStore(scratch);
+    store.save(SERVER, "key", CATALOG);
+    assertThat(store.load(SERVER, "key")).contains(CATALOG);
+    assertThat(store.load(SERVER, "other")).isEmpty();
+    store.forget(SERVER);
+    assertThat(store.load(SERVER, "key")).isEmpty();
+  }
+
+  @Test
+  void forgetsTraitsWhenTheCommandChanges() throws Exception {
+    CatalogStore store = new CatalogStore(scratch);
+    Traits traits =
+        new Traits(true, false, Set.of("roots")).and(new Traits(false, true, Set.of("sampling")));
+    store.saveTraits(entry("one"), traits);
+    assertThat(store.loadTraits(entry("one")))
+        .isEqualTo(new Traits(true, true, Set.of("roots", "sampling")));
+    assertThat(store.loadTraits(entry("two"))).isEqualTo(Traits.NONE);
+  }
+
+  @Test
+  void dropsTheOldestCatalogButNeverTheTraits() throws Exception {
+    CatalogStore store = new CatalogStore(scratch);
+    store.saveTraits(entry("one"), Traits.NONE);
+    Files.setLastModifiedTime(scratch.resolve("a/traits.json"), FileTime.fromMillis(1));
+    for (int i = 1; i <= 200; i++) {
+      Files.setLastModifiedTime(
+          Files.createFile(scratch.resolve("a/" + i + ".json")), FileTime.fromMillis(i * 1_000L));
+    }
+    store.save(SERVER, "key", CATALOG);
+    assertThat(scratch.resolve("a").toFile().list())
+        .hasSize(201)
+        .contains("traits.json", "key.json")
+        .doesNotContain("1.json");
+  }
+
+  @Test
+  void namesTheListsThatDiffer() throws Exception {
+    assertThat(Catalog.differences(null, CATALOG)).containsExactly(ListKind.TOOLS);
+    assertThat(
+            CATALOG.offersTheSameAs(CATALOG.with(ListKind.PROMPTS, Json.parse("{\"prompts\":[]}"))))
+        .isTrue();
+  }
+
+  @Test
+  void digestsKeepTheirPartsApart() throws Exception {
+    assertThat(Digest.of(List.of("a", "b"))).isNotEqualTo(Digest.of(List.of("ab")));
+  }
+}
