@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +32,9 @@ public final class Secrets {
               "://([^/:@\\s]++)@",
               "://[^?\\s]*+\\?(\\S+)",
               "(?i)" + TELLING + "[\\w-]{0,40}+\"?(?:=|: ?)\"?(?!//)([^\"]+)",
+              "(?i)(?<![\\w-])--?[\\w-]{0,40}"
+                  + TELLING
+                  + "[\\w-]{0,40}+ ++(?!--)[\"']?((?<=\")[^\"]+|(?<=')[^']+|\\S+)",
               "\\b((?:sk|pk|gh[opsur]|github_pat|glpat|xox[a-z])[-_][\\w-]{8,})")
           .map(Pattern::compile)
           .toList();
@@ -67,7 +70,6 @@ public final class Secrets {
             .map(String::strip)
             .filter(value -> value.length() >= 4)
             .distinct()
-            .sorted(Comparator.comparingInt(String::length).reversed())
             .toList());
   }
 
@@ -77,11 +79,26 @@ public final class Secrets {
 
   /** The text with every known secret masked. */
   public String hide(String text) {
-    String masked = text;
-    for (String value : values) {
-      masked = masked.replace(value, MASK);
+    return cover(text, values);
+  }
+
+  /** Finds all before it masks any: masking one would break up another that overlaps it. */
+  private static String cover(String text, List<String> secrets) {
+    BitSet covered = new BitSet();
+    for (String secret : secrets) {
+      for (int at = text.indexOf(secret);
+          at >= 0;
+          at = text.indexOf(secret, at + secret.length())) {
+        covered.set(at, at + secret.length());
+      }
     }
-    return masked;
+    StringBuilder masked = new StringBuilder();
+    int shown = 0;
+    for (int at = covered.nextSetBit(0); at >= 0; at = covered.nextSetBit(shown)) {
+      masked.append(text, shown, at).append(MASK);
+      shown = covered.nextClearBit(at);
+    }
+    return masked.append(text, shown, text.length()).toString();
   }
 
   /** A copy of a registry's JSON, or of a part of it, that is safe to show. */
@@ -122,10 +139,9 @@ public final class Secrets {
       return Template.onlyRefers(node.asText()) ? node : TextNode.valueOf(MASK);
     }
     String text = node.asText();
-    for (String found : inArgument("", text)) {
-      text = Template.onlyRefers(found) ? text : text.replace(found, MASK);
-    }
-    return node.isTextual() ? TextNode.valueOf(text) : node;
+    List<String> found =
+        inArgument("", text).stream().filter(f -> !Template.onlyRefers(f)).toList();
+    return node.isTextual() ? TextNode.valueOf(cover(text, found)) : node;
   }
 
   private static boolean holdsSecrets(String key) {

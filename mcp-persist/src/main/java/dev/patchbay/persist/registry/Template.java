@@ -55,7 +55,7 @@ public final class Template {
 
   /** True if the text is only variables with no default, perhaps after a word like "Bearer". */
   static boolean onlyRefers(String template) {
-    return template.matches("((Bearer|Basic|Token) )?(\\$\\{[\\w.:]+(?<!:)[\\w.-]*})+")
+    return template.matches("((Bearer|Basic|Token) )?(\\$\\{[\\w.:]+(?<!:)[\\w.-]*})++")
         && !template.contains(":-");
   }
 }
