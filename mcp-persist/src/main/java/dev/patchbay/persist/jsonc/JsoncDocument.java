@@ -92,7 +92,7 @@ public final class JsoncDocument {
     String indent = last != null && ownLine ? indentAt(last.from()) : outer + indentStep();
     int brace = object.end() - 1;
     int at = brace;
-    while (Character.isWhitespace(text.charAt(at - 1))) {
+    while (" \t\r\n".indexOf(text.charAt(at - 1)) >= 0) {
       at--;
     }
     String closing = text.substring(at, brace).contains("\n") ? "" : newline() + outer;

@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.patchbay.persist.files.MalformedFileException;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,22 @@ final class JsoncParser {
 
   private final TextFile file;
   private final JsonParser parser;
+
+  /** A number that reads as it was typed, so that an argument 0.0000001 does not become 1E-7. */
+  private static final class Spelled extends DecimalNode {
+    private static final long serialVersionUID = 1;
+    private final String spelling;
+
+    Spelled(BigDecimal value, String spelling) {
+      super(value);
+      this.spelling = spelling;
+    }
+
+    @Override
+    public String asText() {
+      return spelling;
+    }
+  }
 
   private JsoncParser(TextFile file, JsonParser parser) {
     this.file = file;
@@ -60,6 +77,8 @@ final class JsoncParser {
       JsonLocation place = requireNonNullElse(e.getLocation(), parser.currentLocation());
       int offset = (int) place.getCharOffset();
       throw mistake(offset, explain(e.getOriginalMessage(), offset));
+    } catch (NumberFormatException e) {
+      throw mistake(tokenStart(), "this number is too large; text needs double quotes");
     }
   }
 
@@ -72,7 +91,7 @@ final class JsoncParser {
           case START_ARRAY -> array();
           case VALUE_STRING -> NODES.textNode(parser.getText());
           case VALUE_NUMBER_INT -> NODES.numberNode(parser.getBigIntegerValue());
-          case VALUE_NUMBER_FLOAT -> new DecimalNode(parser.getDecimalValue());
+          case VALUE_NUMBER_FLOAT -> new Spelled(parser.getDecimalValue(), parser.getText());
           case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(parser.getBooleanValue());
           default -> NODES.nullNode();
         };
@@ -119,6 +138,12 @@ final class JsoncParser {
     if ("'\u2018\u2019\u201c\u201d".indexOf(found) >= 0) {
       return "names and text need plain double quotes (\")";
     }
+    if (file.text().startsWith("```", offset)) {
+      return "the ``` lines around pasted text are not JSON; delete them";
+    }
+    if (found == '#') {
+      return "a comment starts with //, not with #";
+    }
     if (found > '~'
         && (Character.isSpaceChar(found) || Character.getType(found) == Character.FORMAT)) {
       return String.format("an invisible character (U+%04X) stands here; delete it", (int) found);
@@ -129,6 +154,7 @@ final class JsoncParser {
       {"expecting a colon", "a colon is missing before this"},
       {"double-quote to start", "a name in double quotes must stand here"},
       {"escape", "a backslash in text must be doubled, and a line break written as \\n"},
+      {"Non-standard token", "NaN and Infinity are not JSON; write a number, or leave the key out"},
       {"close marker", "this closing bracket matches no opening one"},
       {"nesting depth", "it nests deeper than 1000 levels"},
     };

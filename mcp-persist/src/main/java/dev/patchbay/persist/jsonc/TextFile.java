@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
 import java.util.HexFormat;
 
 /** The text of a file that people edit, and how it was encoded, so that it is saved alike. */
@@ -26,15 +27,19 @@ public record TextFile(Path path, String text, Charset charset, boolean byteOrde
   public static TextFile read(Path path) throws PatchbayException {
     byte[] bytes = bytesOf(path);
     Charset charset = charsetOf(bytes);
+    // Found in the bytes, because the decoders of UTF-32 swallow the mark.
+    byte[] mark = MARK.getBytes(charset);
+    boolean marked =
+        Arrays.equals(bytes, 0, Math.min(bytes.length, mark.length), mark, 0, mark.length);
+    ByteBuffer content = ByteBuffer.wrap(bytes).position(marked ? mark.length : 0);
     CharBuffer chars = CharBuffer.allocate(bytes.length);
-    boolean failed = charset.newDecoder().decode(ByteBuffer.wrap(bytes), chars, true).isError();
+    boolean failed = charset.newDecoder().decode(content, chars, true).isError();
     String text = chars.flip().toString();
     if (failed) {
       throw MalformedFileException.at(
           path, text, text.length(), "this is not " + charset + " text; save the file as UTF-8");
     }
-    boolean marked = text.startsWith(MARK);
-    return new TextFile(path, marked ? text.substring(1) : text, charset, marked);
+    return new TextFile(path, text, charset, marked);
   }
 
   private static byte[] bytesOf(Path path) throws PatchbayException {

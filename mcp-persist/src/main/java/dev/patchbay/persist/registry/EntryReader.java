@@ -8,12 +8,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Checks one registry entry. Its complaints name a key and never a value. */
 final class EntryReader {
   private static final Duration START_TIMEOUT = Duration.ofSeconds(30);
   private static final Duration CALL_TIMEOUT = Duration.ofHours(1);
   private static final long MAX_SECONDS = Duration.ofDays(365).toSeconds();
+  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Z}&&[^ \\t]]");
 
   private final JsonNode entry;
 
@@ -59,7 +61,7 @@ final class EntryReader {
     List<String> args = new ArrayList<>();
     entry.path("args").forEach(arg -> args.add(scalar("args", arg)));
     return new ServerEntry.Program(
-        text("command"), List.copyOf(args), variables("env"), text("cwd"), text("path"));
+        text("command").strip(), List.copyOf(args), variables("env"), text("cwd"), text("path"));
   }
 
   private ServerEntry.Target remote() {
@@ -76,6 +78,10 @@ final class EntryReader {
               || value.contains("\n")
               || value.contains("\r")) {
             throw wrong("headers", "holds a line break or a name that is no header name");
+          }
+          // These come with text that was copied from a web page or a terminal.
+          if (INVISIBLE.matcher(value).find()) {
+            throw wrong("headers", "holds an invisible character in " + name + "; type it again");
           }
         });
     return new ServerEntry.Remote(text("url"), headers);
@@ -120,7 +126,10 @@ final class EntryReader {
     }
     Map<String, String> strings = new LinkedHashMap<>();
     for (Map.Entry<String, JsonNode> member : entry.path(key).properties()) {
-      strings.put(member.getKey(), scalar(key, member.getValue()));
+      // "//" is the usual stand-in for a comment.
+      if (!member.getKey().equals("//")) {
+        strings.put(member.getKey(), scalar(key, member.getValue()));
+      }
     }
     return Collections.unmodifiableMap(strings);
   }

@@ -160,7 +160,8 @@ public final class RegistryFile {
     JsonNode version = root.path("version");
     if (root.hasNonNull("version")) {
       if (!version.canConvertToExactIntegral() || version.doubleValue() < 1) {
-        throw document.mistakeAt(List.of("version"), "\"version\" must be the number " + VERSION);
+        throw document.mistakeAt(
+            List.of("version"), "\"version\" must be the number " + VERSION + ", without quotes");
       }
       if (version.doubleValue() > VERSION) {
         throw StateFile.newerFormat(path, version.longValue(), VERSION);
