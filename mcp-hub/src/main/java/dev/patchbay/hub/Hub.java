@@ -92,7 +92,7 @@ final class Hub {
             server,
             name ->
                 new RotatingLog(
-                    settings.folders().serverLog(name),
+                    name.log(settings.folders()),
                     RotatingLog.DEFAULT_LIMIT,
                     settings.droppedLogLines()));
     return ServerProcess.start(launch, log, ledger, budget);

@@ -70,7 +70,7 @@ final class LogsCommand extends ReportingCommand {
     }
     Path file;
     try {
-      file = folders.serverLog(new ServerName(name));
+      file = new ServerName(name).log(folders);
     } catch (IllegalArgumentException e) {
       throw new PatchbayException(registry().read().unknown(name));
     }

@@ -2,7 +2,6 @@ package dev.patchbay.persist.files;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Variables;
-import dev.patchbay.persist.registry.ServerName;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +55,7 @@ public record Folders(Path home, Path config, Path state) {
     return state.resolve("logs/hub.log");
   }
 
-  public Path serverLog(ServerName server) {
-    return state.resolve("logs/servers").resolve(server.value() + ".log");
+  public Path serverLogs() {
+    return state.resolve("logs/servers");
   }
 }

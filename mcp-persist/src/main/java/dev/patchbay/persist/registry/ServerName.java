@@ -1,6 +1,8 @@
 package dev.patchbay.persist.registry;
 
+import dev.patchbay.persist.files.Folders;
 import dev.patchbay.protocol.json.Json;
+import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,11 @@ public record ServerName(String value) {
       return "may not hold __ or end in _, because __ separates a server from its tools";
     }
     return name.equals("patchbay") || name.equals("session") ? "is reserved" : null;
+  }
+
+  /** Where this server's output is kept. */
+  public Path log(Folders folders) {
+    return folders.serverLogs().resolve(value + ".log");
   }
 
   @Override
