@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.patchbay.protocol {
   requires static org.jspecify;
 
+  exports dev.patchbay.protocol.http;
   exports dev.patchbay.protocol.json;
   exports dev.patchbay.protocol.mcp;
   exports dev.patchbay.protocol.rpc;

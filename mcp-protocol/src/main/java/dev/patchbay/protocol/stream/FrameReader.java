@@ -23,11 +23,13 @@ public final class FrameReader {
   /** The size of the largest message. */
   public static final int MAX_BYTES = 64 << 20;
 
-  private static final int BUFFER = 64 << 10;
+  static final int BUFFER = 64 << 10;
   private static final int EXCERPT = 8192;
 
   /** How many times the limit a line may run on before its sender is given up. */
-  private static final int ENDLESS = 8;
+  static final int ENDLESS = 8;
+
+  static final String BUSY = "the buffers are full of other large messages; try again";
 
   private final InputStream in;
   private final Budget budget;
@@ -90,12 +92,12 @@ public final class FrameReader {
       int end = lineEnd();
       long length = lineLength + end - position;
       if (length > maxBytes) {
-        return refuse("it is larger than " + (maxBytes >> 20) + " MiB");
+        return refuse(largerThan(maxBytes));
       }
       // Small messages are exempt, so that they go on while large ones exhaust the budget.
       if (length > BUFFER) {
         if (!budget.tryTake(length - reserved)) {
-          return refuse("the buffers are full of other large messages; try again");
+          return refuse(BUSY);
         }
         reserved = length;
       }
@@ -104,6 +106,10 @@ public final class FrameReader {
     }
     byte[] line = join();
     return (ended || acceptsUnendedLine) && !isBlank(line) ? decode(line) : null;
+  }
+
+  static String largerThan(int maxBytes) {
+    return "it is larger than " + (maxBytes >> 20) + " MiB";
   }
 
   private Frame refuse(String reason) throws IOException {
@@ -121,7 +127,8 @@ public final class FrameReader {
     return sniffer.refusal(ErrorCodes.INVALID_REQUEST, reason, "");
   }
 
-  private static Frame decode(byte[] line) {
+  /** Parses and classifies one whole message. The array belongs to the frame from then on. */
+  public static Frame decode(byte[] line) {
     if (line.length >= 3 && (line[0] & 0xff) == 0xef && (line[1] & 0xff) == 0xbb) {
       Arrays.fill(line, 0, 3, (byte) ' '); // A byte order mark.
     }

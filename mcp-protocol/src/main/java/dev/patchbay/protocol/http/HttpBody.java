@@ -1,0 +1,35 @@
+package dev.patchbay.protocol.http;
+
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameBuffer;
+import dev.patchbay.protocol.stream.FrameReader;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Reads an HTTP body that holds one JSON-RPC message or batch. */
+public final class HttpBody {
+
+  private HttpBody() {}
+
+  /** Reads a body of at most {@link FrameReader#MAX_BYTES}. */
+  public static Frame read(InputStream body, Budget budget) throws IOException {
+    return read(body, budget, FrameReader.MAX_BYTES);
+  }
+
+  /**
+   * Reads a body, and leaves it open. One that is empty, malformed or too large becomes a {@link
+   * Frame.Invalid}; the last is read only as far as it takes to find its id.
+   */
+  public static Frame read(InputStream body, Budget budget, int maxBytes) throws IOException {
+    try (FrameBuffer message = new FrameBuffer(budget, maxBytes)) {
+      byte[] buffer = new byte[16 << 10];
+      int count;
+      while (!message.isSettled() && (count = body.read(buffer)) >= 0) {
+        message.append(buffer, 0, count);
+      }
+      Frame.Invalid refusal = message.refusal();
+      return refusal != null ? refusal : FrameReader.decode(message.take());
+    }
+  }
+}
