@@ -7,11 +7,22 @@ import java.time.Duration;
 
 /** Builds the HTTP client for an endpoint. */
 public final class WebClients {
+  private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(15);
 
   private WebClients() {}
 
   /** A client with the endpoint's proxies and certificates. It follows no redirect by itself. */
   public static HttpClient of(Endpoint endpoint) throws IOException {
-    return HttpClient.newBuilder().connectTimeout(Duration.ofSeconds(15)).build();
+    Proxies proxies = new Proxies(endpoint.network());
+    HttpClient client =
+        HttpClient.newBuilder()
+            // The offer to upgrade to HTTP/2 makes some servers drop the body, and one connection
+            // per stream lets a call be cancelled or lost without touching another.
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_PATIENCE)
+            .proxy(proxies)
+            .sslContext(Authorities.trustedBy(endpoint))
+            .build();
+    return new ProxiedClient(client, proxies);
   }
 }

@@ -1,0 +1,134 @@
+package dev.patchbay.hub.remote;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.transport.ServerTransport;
+import dev.patchbay.protocol.http.SseEvent;
+import dev.patchbay.protocol.http.SseReader;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes what a server sends on any of its streams to the hub, and a response to its request. Any
+ * thread may call it, and it holds no lock while the listener runs.
+ */
+final class Inbox {
+  private final Map<String, Pending> open = new ConcurrentHashMap<>();
+  private final Map<String, Question> questions = new ConcurrentHashMap<>();
+  private final AtomicLong ownIds = new AtomicLong();
+  private final RemoteLog log;
+  private final Patience patience;
+  private volatile ServerTransport.@Nullable Listener listener;
+
+  /** A request of the server's, and the session that it was asked in. */
+  record Question(Json id, @Nullable Session session) {}
+
+  Inbox(RemoteLog log, Patience patience) {
+    this.log = log;
+    this.patience = patience;
+  }
+
+  void listen(ServerTransport.Listener hub) {
+    listener = hub;
+  }
+
+  ServerTransport.Listener listener() {
+    return requireNonNull(listener, "listen comes before send");
+  }
+
+  /** An id for a request of the transport's own. */
+  Json ownId() {
+    return Json.of("patchbay-transport-" + ownIds.incrementAndGet());
+  }
+
+  void expect(Pending call) {
+    open.put(Message.key(call.request().id()), call);
+  }
+
+  void forget(Pending call) {
+    open.remove(Message.key(call.request().id()), call);
+  }
+
+  @Nullable Pending find(Json id) {
+    return open.get(Message.key(id));
+  }
+
+  void failAll(Problem problem) {
+    open.values().forEach(call -> call.fail(problem));
+  }
+
+  /** Gives null if the question is no longer open. */
+  @Nullable Question answered(Json id) {
+    return questions.remove(Message.key(id));
+  }
+
+  /** A new session uses the ids again, so a late answer would reach the wrong question. */
+  void withdrawQuestions(Session expired) {
+    for (Question question : List.copyOf(questions.values())) {
+      if (expired.equals(question.session())
+          && questions.remove(Message.key(question.id()), question)) {
+        Json params =
+            Json.object().with("requestId", question.id()).with("reason", "the session expired");
+        listener().received(Message.notification(Methods.CANCELLED, params), Json.MISSING);
+      }
+    }
+  }
+
+  /** Takes events until the stream ends. {@code owner} is the request that it belongs to. */
+  void pump(SseReader events, @Nullable Pending owner, @Nullable Session session)
+      throws IOException {
+    while (take(events.read(), owner, session)) {
+      // Each event is let go of before the next read blocks.
+    }
+  }
+
+  private boolean take(
+      @Nullable SseEvent event, @Nullable Pending owner, @Nullable Session session) {
+    if (event != null && !event.isEmpty() && event.type().equals(SseEvent.MESSAGE)) {
+      take(event.frame(), owner, session);
+    }
+    return event != null;
+  }
+
+  void take(Frame frame, @Nullable Pending owner, @Nullable Session session) {
+    for (Frame part : frame.parts()) {
+      if (part instanceof Message message && message.isResponse()) {
+        respond(message, owner);
+      } else if (part instanceof Message message) {
+        if (message.isRequest()) {
+          questions.put(Message.key(message.id()), new Question(message.id().copy(), session));
+        } else if (message.method().equals(Methods.CANCELLED)) {
+          answered(message.params().get("requestId"));
+        }
+        listener().received(message, owner == null ? Json.MISSING : owner.request().id());
+      } else if (part instanceof Frame.Invalid invalid) {
+        log.note("refused a message: " + invalid.reason());
+        if (invalid.id().isPresent() && invalid.response()) {
+          respond(invalid.toError(), owner);
+        } else if (invalid.id().isPresent()) {
+          questions.put(Message.key(invalid.id()), new Question(invalid.id().copy(), session));
+          listener().refused(invalid);
+        }
+      }
+    }
+  }
+
+  private void respond(Message response, @Nullable Pending owner) {
+    boolean anonymous = !response.id().isPresent() || response.id().kind() == Json.Kind.NULL;
+    Pending call = anonymous && response.isError() ? owner : find(response.id());
+    if (call != null) {
+      call.answer(anonymous ? response.withId(call.request().id()) : response);
+      // A stream that is read to its end leaves a connection that can be used again.
+      call.errand().abortAfter(patience.courtesy());
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.patchbay.hub.remote;
+
+import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
+
+/** The stream on which a session's server speaks unasked, kept open for the session's life. */
+final class Listening {
+  private final Line line;
+  private final Session session;
+  private final Runnable onExpiry;
+  private final Errand errand = new Errand();
+  private final CountDownLatch tried = new CountDownLatch(1);
+
+  Listening(Line line, Session session, Runnable onExpiry) {
+    this.line = line;
+    this.session = session;
+    this.onExpiry = onExpiry;
+  }
+
+  /** Waits a moment for the stream, as a server drops what it has no stream for. */
+  void start(Errand starter) throws IOException {
+    line.errands().start(errand, this::run);
+    starter.await(tried, line.patience().courtesy());
+  }
+
+  void stop() {
+    errand.abort();
+  }
+
+  private void run() {
+    try {
+      if (listen()) {
+        errand.pause(line.patience().idleRenewal().minus(session.age()));
+        onExpiry.run();
+      }
+    } catch (IOException stopped) {
+      // The session or the transport is over.
+    }
+  }
+
+  /** Gives true if the session has expired, and false if the server offers no such stream. */
+  private boolean listen() throws IOException {
+    Cursor cursor = new Cursor(line);
+    boolean offered = false;
+    int failures = 0;
+    while (true) {
+      failures++;
+      try (Reply reply = line.web().get(session, cursor.lastEventId(), errand)) {
+        tried.countDown();
+        int status = reply.status();
+        if (reply.isEventStream()) {
+          offered = true;
+          long opened = System.nanoTime();
+          String before = cursor.lastEventId();
+          cursor.follow(reply, null, session);
+          // A stream that ends at once with nothing new counts as a failure, and so backs off.
+          boolean lasted = System.nanoTime() - opened > line.patience().reconnect().toNanos();
+          failures = lasted || !cursor.lastEventId().equals(before) ? 0 : failures;
+        } else if (status < 500 && !cursor.lastEventId().isEmpty()) {
+          cursor.rewind();
+        } else if (status < 500
+            && status != 409
+            && !(offered && (status == 401 || status == 403))) {
+          // Many servers answer 404 merely because they have no route for GET.
+          return offered && session.hasId() && (status == 404 || status == 400);
+        }
+      } catch (IOException e) {
+        tried.countDown();
+        if (failures == 1 && !errand.isAborted()) {
+          line.log().note("no stream for notifications: " + line.troubles().explain(e).message());
+        }
+      }
+      errand.pause(cursor.delay(failures));
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package dev.patchbay.hub.remote;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.protocol.http.HttpBody;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Posts one message over Streamable HTTP, and reads what comes back. Any thread may call it. */
+final class Posts {
+  private static final int MAX_RESUME_FAILURES = 4;
+
+  private final Line line;
+
+  Posts(Line line) {
+    this.line = line;
+  }
+
+  /** Sends a request. Gives null once it is answered, or the server's refusal. */
+  @Nullable Refusal call(Pending call, Map<String, String> headers, @Nullable Session session)
+      throws IOException {
+    Cursor cursor = new Cursor(line);
+    String ending;
+    try (Reply reply =
+        line.web().post(line.web().url(), call.request(), headers, session, call.errand())) {
+      if (!reply.isSuccess()) {
+        return Refusal.read(reply, line.budget());
+      }
+      call.accepted().countDown();
+      if (session != null && call.request().method().equals(Methods.INITIALIZE)) {
+        session.identify(reply);
+      }
+      if (!reply.isEventStream()) {
+        readWhole(reply, call, session);
+        return null;
+      }
+      ending = cursor.follow(reply, call, session);
+    }
+    resume(call, session, cursor, ending);
+    return null;
+  }
+
+  /** Sends a notification or a response. Gives null if the server accepts it. */
+  @Nullable Refusal tell(
+      URI target,
+      Message message,
+      Map<String, String> headers,
+      @Nullable Session session,
+      Errand errand)
+      throws IOException {
+    try (Reply reply = line.web().post(target, message, headers, session, errand)) {
+      if (!reply.isSuccess()) {
+        return Refusal.read(reply, line.budget());
+      }
+      if (!reply.isEventStream()) {
+        reply.drain();
+      }
+      return null;
+    }
+  }
+
+  /**
+   * Ends a call with the server's own error, if its refusal has one that says more than its status.
+   */
+  void settle(Pending call, @Nullable Refusal refusal) throws PatchbayException {
+    if (refusal == null) {
+      return;
+    }
+    Message error = refusal.error();
+    if (error == null || (refusal.status() == 401 && !refusal.answers(call.request()))) {
+      throw line.troubles().status(refusal.uri(), refusal.status());
+    }
+    call.answer(error.withId(call.request().id()));
+  }
+
+  /** Throws unless a notification or a response was accepted. */
+  void check(@Nullable Refusal refusal) throws PatchbayException {
+    if (refusal != null) {
+      throw line.troubles().status(refusal.uri(), refusal.status());
+    }
+  }
+
+  private void readWhole(Reply reply, Pending call, @Nullable Session session) throws IOException {
+    Frame body = HttpBody.read(reply.body(), line.budget());
+    line.inbox().take(body, call, session);
+    if (call.isOpen()) {
+      throw line.troubles()
+          .notMcp(
+              body instanceof Frame.Invalid invalid
+                  ? invalid.reason() + " (HTTP " + reply.status() + ")"
+                  : "it is not the response to the request");
+    }
+  }
+
+  /** Asks for the rest of a stream. The request itself is never sent again. */
+  private void resume(Pending call, @Nullable Session session, Cursor cursor, String firstEnding)
+      throws IOException {
+    String ending = firstEnding;
+    int failures = 0;
+    while (call.isOpen()) {
+      if (session == null
+          || cursor.lastEventId().isEmpty()
+          || failures == MAX_RESUME_FAILURES
+          || call.errand().isRecalled()) {
+        throw line.troubles().dropped(ending);
+      }
+      call.errand().pause(cursor.delay(failures));
+      try (Reply reply = line.web().get(session, cursor.lastEventId(), call.errand())) {
+        if (reply.isEventStream()) {
+          failures = 0;
+          ending = cursor.follow(reply, call, session);
+        } else {
+          failures =
+              reply.status() >= 500 || reply.status() == 409 ? failures + 1 : MAX_RESUME_FAILURES;
+          ending = "the stream ended, and resuming it got HTTP " + reply.status();
+        }
+      } catch (IOException e) {
+        failures++;
+        ending = "the stream ended, and could not be resumed (" + line.troubles().reason(e) + ")";
+      }
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.patchbay.hub.remote;
+
+import dev.patchbay.protocol.http.HttpBody;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A reply whose status is not success, read to its end. */
+record Refusal(URI uri, int status, Frame body) {
+  private static final int MAX_BYTES = 1 << 20;
+  private static final Pattern ABOUT_SESSION = Pattern.compile("(?i)session|not initialized");
+
+  /** The codes with which the official SDKs turn down a request before they dispatch it. */
+  private static final Set<Long> TRANSPORT_CODES =
+      Set.of(-32000L, -32001L, (long) ErrorCodes.INVALID_REQUEST);
+
+  static Refusal read(Reply reply, Budget budget) throws IOException {
+    return new Refusal(reply.uri(), reply.status(), HttpBody.read(reply.body(), budget, MAX_BYTES));
+  }
+
+  /** The JSON-RPC error in the body, whatever its id; null if there is none. */
+  @Nullable Message error() {
+    return body instanceof Message message && message.error().get("code").kind() == Json.Kind.NUMBER
+        ? message
+        : null;
+  }
+
+  /** The error's code, or 0. */
+  long code() {
+    Message error = error();
+    return error == null ? 0 : error.error().get("code").number(0);
+  }
+
+  /** True if the body is a JSON-RPC error with this request's id. */
+  boolean answers(Message request) {
+    Message error = error();
+    return error != null
+        && request.isRequest()
+        && Message.key(error.id()).equals(Message.key(request.id()));
+  }
+
+  /** True for an error that only a server of the stateless era gives. */
+  boolean isStateless() {
+    return code() == ErrorCodes.HEADER_MISMATCH
+        || code() == ErrorCodes.MISSING_CAPABILITY
+        || code() == ErrorCodes.UNSUPPORTED_VERSION;
+  }
+
+  /**
+   * True if the server did not run the message because it does not know the session. In doubt it is
+   * false, as the message is then sent again.
+   */
+  boolean isExpiry(Message sent) {
+    String text =
+        switch (body) {
+          case Message message -> message.error().toString();
+          case Frame.Invalid other -> other.excerpt();
+          case Frame.Batch batch -> "";
+        };
+    boolean aboutSession = ABOUT_SESSION.matcher(text).find();
+    if (answers(sent)) {
+      return (status == 404 || status == 400) && aboutSession && TRANSPORT_CODES.contains(code());
+    }
+    return status == 404 || (status == 400 && aboutSession);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.patchbay.hub.remote;
+
+import dev.patchbay.persist.files.RotatingLog;
+import dev.patchbay.persist.registry.Secrets;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** What the hub has to say about a remote server, with secrets masked. Any thread may call it. */
+final class RemoteLog {
+  private static final int WIDTH = 4096;
+  private static final Pattern CONTROLS = Pattern.compile("[\\x00-\\x1f\\x7f-\\x9f]+");
+
+  private final RotatingLog file;
+  private final Secrets secrets;
+
+  RemoteLog(RotatingLog file, Secrets secrets) {
+    this.file = file;
+    this.secrets = secrets;
+  }
+
+  void note(String event) {
+    String line = CONTROLS.matcher(secrets.hide(event)).replaceAll(" ");
+    String shown = line.length() <= WIDTH ? line : line.substring(0, WIDTH) + "...";
+    file.append(
+        List.of(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " [remote] patchbay: " + shown));
+  }
+}

@@ -1,0 +1,31 @@
+package dev.patchbay.hub.web;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URI;
+import java.util.Locale;
+
+/** The part of an address that decides who may see credentials. It holds no secret. */
+public record Origin(String scheme, String host, int port) {
+
+  public static Origin of(URI address) {
+    String scheme = requireNonNullElse(address.getScheme(), "").toLowerCase(Locale.ROOT);
+    String host = requireNonNullElse(address.getHost(), "").toLowerCase(Locale.ROOT);
+    return new Origin(scheme, host, address.getPort() < 0 ? usualPort(scheme) : address.getPort());
+  }
+
+  private static int usualPort(String scheme) {
+    return scheme.equals("https") ? 443 : 80;
+  }
+
+  /** True if an address here may redirect to {@code next}: on the web, and no less protected. */
+  public boolean mayLeadTo(Origin next) {
+    return !next.host.isEmpty()
+        && (next.scheme.equals("https") || (next.scheme.equals("http") && scheme.equals("http")));
+  }
+
+  @Override
+  public String toString() {
+    return scheme + "://" + host + (port == usualPort(scheme) ? "" : ":" + port);
+  }
+}
