@@ -23,14 +23,16 @@ public final class FrameReader {
   /** The size of the largest message. */
   public static final int MAX_BYTES = 64 << 20;
 
-  private static final int BUFFER = 64 << 10;
+  static final int BUFFER = 64 << 10;
   private static final int EXCERPT = 8192;
 
   /** The byte order mark, which some Windows programs write first. */
   private static final byte[] MARK = "\uFEFF".getBytes(UTF_8);
 
   /** How many times the limit a line may run on before its sender is given up. */
-  private static final int ENDLESS = 8;
+  static final int ENDLESS = 8;
+
+  static final String BUSY = "the buffers are full of other large messages; try again";
 
   private final InputStream in;
   private final Budget budget;
@@ -93,12 +95,12 @@ public final class FrameReader {
       int end = lineEnd();
       long length = lineLength + end - position;
       if (length > maxBytes) {
-        return refuse("it is larger than " + (maxBytes >> 20) + " MiB");
+        return refuse(largerThan(maxBytes));
       }
       // Small messages are exempt, so that they go on while large ones exhaust the budget.
       if (length > BUFFER) {
         if (!budget.tryTake(length - reserved)) {
-          return refuse("the buffers are full of other large messages; try again");
+          return refuse(BUSY);
         }
         reserved = length;
       }
@@ -110,6 +112,10 @@ public final class FrameReader {
       Arrays.fill(line, 0, MARK.length, (byte) ' ');
     }
     return (ended || acceptsUnendedLine) && !isBlank(line) ? decode(line) : null;
+  }
+
+  static String largerThan(int maxBytes) {
+    return "it is larger than " + (maxBytes >> 20) + " MiB";
   }
 
   private Frame refuse(String reason) throws IOException {
@@ -127,7 +133,9 @@ public final class FrameReader {
     return sniffer.refusal(ErrorCodes.INVALID_REQUEST, reason, "");
   }
 
-  private static Frame decode(byte[] line) {
+  /** Parses and classifies one whole message. The array belongs to the frame from then on. */
+  public static Frame decode(byte[] line) {
+    blankMark(line);
     try {
       return Frame.of(Json.parse(line));
     } catch (JsonException e) {
