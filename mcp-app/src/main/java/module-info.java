@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.patchbay.app {
   requires dev.patchbay.hub;
   requires info.picocli;
+  requires org.eclipse.jetty.server;
   requires org.slf4j;
   requires static org.jspecify;
 

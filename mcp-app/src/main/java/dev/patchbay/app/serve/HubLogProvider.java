@@ -15,7 +15,8 @@ public final class HubLogProvider implements SLF4JServiceProvider {
 
   @Override
   public ILoggerFactory getLoggerFactory() {
-    return name -> new HubLogger();
+    // A library's news of its own start and stop mean nothing to the user.
+    return name -> new HubLogger(name.startsWith("dev.patchbay."));
   }
 
   @Override

@@ -20,6 +20,17 @@ final class HubLogger extends LegacyAbstractLogger {
 
   private static volatile Consumer<List<String>> sink = lines -> {};
 
+  private final boolean informs;
+
+  /**
+   * Creates a logger.
+   *
+   * @param informs false to leave out the level info
+   */
+  HubLogger(boolean informs) {
+    this.informs = informs;
+  }
+
   /**
    * Opens the log.
    *
@@ -63,7 +74,7 @@ final class HubLogger extends LegacyAbstractLogger {
 
   @Override
   public boolean isInfoEnabled() {
-    return true;
+    return informs;
   }
 
   @Override

@@ -25,7 +25,7 @@ public final class Serve {
   public static int onDemand(Invocation invocation) {
     try {
       Detach.fromStarter();
-      run(invocation, true, address -> System.err.println(HubStarter.READY));
+      run(invocation, true, Front.NONE, address -> System.err.println(HubStarter.READY));
       return Outcome.SUCCESS;
     } catch (IOException | InterruptedException e) {
       System.err.println(Control.toJson(Outcome.problemOf(e)));
@@ -36,16 +36,35 @@ public final class Serve {
   /**
    * Runs a hub until it is stopped or the process is signalled.
    *
+   * @param front opened once there is a hub, and closed after it
    * @param listening told the address once the hub takes connections
    */
-  public static void run(Invocation invocation, boolean onDemand, Consumer<String> listening)
+  public static void run(Invocation invocation, boolean onDemand, Front front, Consumer<String> listening)
       throws IOException, InterruptedException {
+    CountDownLatch ended = new CountDownLatch(1);
+    try (front) {
+      HubServer server = start(invocation, onDemand);
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stopAndWait(server, ended)));
+      try {
+        front.open(server.switchboard());
+      } catch (IOException | RuntimeException e) {
+        server.requestStop();
+        server.run(); // Only to give up the socket and the lock.
+        throw e;
+      }
+      listening.accept(server.address());
+      server.run();
+    } finally {
+      ended.countDown();
+    }
+  }
+
+  private static HubServer start(Invocation invocation, boolean onDemand) throws IOException {
     Folders folders = invocation.folders();
     AtomicLong dropped = new AtomicLong();
     HubLogger.writeTo(
         new RotatingLog(folders.hubLog(), RotatingLog.DEFAULT_LIMIT, dropped), !onDemand);
-    HubServer server =
-        HubServer.start(
+    return HubServer.start(
             new HubSettings(
                 folders,
                 invocation.variables(),
@@ -54,14 +73,6 @@ public final class Serve {
                 System::nanoTime,
                 dropped),
             invocation.ipc());
-    CountDownLatch ended = new CountDownLatch(1);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stopAndWait(server, ended)));
-    try {
-      listening.accept(server.address());
-      server.run();
-    } finally {
-      ended.countDown();
-    }
   }
 
   private static void stopAndWait(HubServer server, CountDownLatch ended) {

@@ -1,0 +1,134 @@
+package dev.patchbay.app.http;
+
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages on their way into one HTTP response. The hub fills it without ever blocking, and the
+ * response's thread empties it. Its own monitor guards it, and no other is taken under that.
+ */
+final class Mailbox implements AutoCloseable {
+
+  /** What a queued message costs beyond its bytes, so that tiny ones are bounded too. */
+  private static final int OVERHEAD = 512;
+
+  /** A client this far behind is disconnected at once. */
+  private static final long CAPACITY = 2L * FrameReader.MAX_BYTES;
+
+  /** A client this far behind is disconnected if it stalls, or if the hub's buffers are full. */
+  private static final long FAR_BEHIND = 8 << 20;
+
+  private final Budget budget;
+  private final Deque<Message> queue = new ArrayDeque<>();
+  private long backlog;
+  private int senders = 1;
+  private boolean closed;
+
+  /** Creates a mailbox that its creator holds open until it calls {@link #release}. */
+  Mailbox(Budget budget) {
+    this.budget = budget;
+  }
+
+  static long cost(Message message) {
+    return (long) message.json().size() + OVERHEAD;
+  }
+
+  /** Keeps the response open until one more {@link #release}. */
+  synchronized void hold() {
+    senders++;
+  }
+
+  synchronized void release() {
+    senders--;
+    notifyAll();
+  }
+
+  /** Queues a message, and tells whether it did. An overflow closes the mailbox. */
+  synchronized boolean offer(Message message) {
+    // The first in the queue is being written, so one large message alone is not "behind".
+    long waiting = queue.isEmpty() ? 0 : backlog - cost(queue.getFirst());
+    if (backlog >= CAPACITY || (waiting >= FAR_BEHIND && budget.exceeded())) {
+      close();
+    }
+    if (closed || senders == 0) {
+      return false;
+    }
+    queue.add(message);
+    backlog += cost(message);
+    budget.take(cost(message));
+    notifyAll();
+    return true;
+  }
+
+  /** Whether nothing more will come. */
+  synchronized boolean isComplete() {
+    return senders == 0;
+  }
+
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
+  synchronized boolean isFarBehind() {
+    return backlog >= FAR_BEHIND;
+  }
+
+  /** Whether what is queued could still go out as one JSON body. */
+  synchronized boolean holdsOnlyResponses() {
+    return queue.stream().allMatch(Message::isResponse)
+        && (queue.size() <= 1 || backlog < FAR_BEHIND);
+  }
+
+  /** Waits until it is clear whether the answer is one body or a stream, and tells if it is. */
+  synchronized boolean awaitShape(Duration patience) throws InterruptedException {
+    if (!hasShape()) {
+      TimeUnit.NANOSECONDS.timedWait(this, patience.toNanos());
+    }
+    return hasShape();
+  }
+
+  private boolean hasShape() {
+    return closed || senders == 0 || !holdsOnlyResponses();
+  }
+
+  synchronized List<Message> contents() {
+    return List.copyOf(queue);
+  }
+
+  /** The next message, if one comes in time. It counts as queued until {@link #removeFirst}. */
+  synchronized @Nullable Message awaitFirst(Duration patience) throws InterruptedException {
+    if (queue.isEmpty() && senders > 0 && !closed) {
+      TimeUnit.NANOSECONDS.timedWait(this, patience.toNanos());
+    }
+    return queue.peek();
+  }
+
+  synchronized void removeFirst() {
+    Message message = queue.poll();
+    if (message != null) {
+      backlog -= cost(message);
+      budget.release(cost(message));
+    }
+  }
+
+  synchronized boolean isDrained() {
+    return senders == 0 && queue.isEmpty();
+  }
+
+  /** Drops what is queued, and takes no more. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    queue.clear();
+    budget.release(backlog);
+    backlog = 0;
+    notifyAll();
+  }
+}

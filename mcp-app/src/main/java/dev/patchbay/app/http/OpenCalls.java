@@ -1,0 +1,96 @@
+package dev.patchbay.app.http;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.front.Peer;
+import dev.patchbay.hub.front.Responder;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Message;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The requests that the front has passed to the hub and that have not ended. For any thread. */
+final class OpenCalls {
+  private final Set<Answer> open = ConcurrentHashMap.newKeySet();
+  private final Metrics metrics;
+
+  OpenCalls(Metrics metrics) {
+    this.metrics = metrics;
+  }
+
+  /**
+   * Opens the way back for a request, which holds the mailbox open until it ends.
+   *
+   * @param fallback takes the request's reports once its own response is gone
+   * @param headers null in the handshake era, which mirrors nothing
+   */
+  Responder open(
+      Message request, Mailbox mailbox, Peer fallback, @Nullable MirroredHeaders headers) {
+    Answer answer = new Answer(request, mailbox, fallback, headers);
+    mailbox.hold();
+    open.add(answer);
+    return answer;
+  }
+
+  int size() {
+    return open.size();
+  }
+
+  void failAll(Problem problem) {
+    for (Answer answer : open) {
+      answer.respond(Control.error(answer.id, ErrorCodes.INTERNAL_ERROR, problem));
+    }
+  }
+
+  /** Ends once: whoever takes it out of the set has the last word. */
+  private final class Answer implements Responder {
+    private final long started = System.nanoTime();
+    private final Json id;
+    private final String method;
+    private final Mailbox mailbox;
+    private final Peer fallback;
+    private final @Nullable MirroredHeaders headers;
+
+    Answer(Message request, Mailbox mailbox, Peer fallback, @Nullable MirroredHeaders headers) {
+      this.id = request.id().copy();
+      this.method = request.method();
+      this.mailbox = mailbox;
+      this.fallback = fallback;
+      this.headers = headers;
+    }
+
+    @Override
+    public void respond(Message response) {
+      if (open.remove(this)) {
+        mailbox.offer(response);
+        end(response.isError() ? "error" : "ok");
+      }
+    }
+
+    @Override
+    public void report(Message message) {
+      if (!mailbox.offer(message)) {
+        fallback.send(message);
+      }
+    }
+
+    @Override
+    public void dropped() {
+      if (open.remove(this)) {
+        end("cancelled");
+      }
+    }
+
+    @Override
+    public @Nullable String mismatch(Json inputSchema, Json arguments) {
+      return headers == null ? null : headers.mismatch(inputSchema, arguments);
+    }
+
+    private void end(String outcome) {
+      metrics.ended(method, outcome, System.nanoTime() - started);
+      mailbox.release();
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.patchbay.app.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.hub.front.Route;
+import dev.patchbay.hub.front.Switchboard;
+import dev.patchbay.protocol.http.McpHeaders;
+import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads from a request which servers it wants, and for which project. */
+final class Routes {
+  private static final String PROJECT_HEADER = "Patchbay-Project";
+  private static final Pattern PATH = Pattern.compile("(?:/servers/([^/]+))?/mcp/?");
+  private static final Pattern PROJECT_PARAMETER = Pattern.compile("(?:^|&)project=([^&]*)");
+
+  private Routes() {}
+
+  static Route of(Exchange exchange, Switchboard hub) throws Refusal {
+    Matcher path = PATH.matcher(exchange.path());
+    if (!path.matches()) {
+      throw new Refusal(
+          404, "not_found", "there is nothing at this path", "use /mcp or /servers/NAME/mcp");
+    }
+    String server = path.group(1);
+    if (server != null) {
+      try {
+        hub.require(server);
+      } catch (PatchbayException e) {
+        throw new Refusal(404, e.problem());
+      }
+    }
+    return new Route(server, project(exchange));
+  }
+
+  private static @Nullable Path project(Exchange exchange) throws Refusal {
+    try {
+      String named = namedProject(exchange);
+      // A client's variable for its project is empty while it has none open.
+      if ("".equals(named)) {
+        return null;
+      }
+      Path folder = named == null ? null : Path.of(named).normalize();
+      if (folder != null && folder.isAbsolute() && Files.isDirectory(folder)) {
+        return folder;
+      }
+    } catch (IllegalArgumentException notAPath) {
+      // Refused below, like any other text that names no folder.
+    }
+    throw new Refusal(
+        400,
+        "bad_project",
+        "the project is not a folder on the hub's machine",
+        "give the absolute path of one in " + PROJECT_HEADER + " or ?project=");
+  }
+
+  /** Empty if none is named, and null if the header cannot be decoded. */
+  private static @Nullable String namedProject(Exchange exchange) {
+    String header = exchange.header(PROJECT_HEADER);
+    if (header != null) {
+      return McpHeaders.decode(header);
+    }
+    Matcher parameter = PROJECT_PARAMETER.matcher(exchange.query());
+    return parameter.find() ? URLDecoder.decode(parameter.group(1), UTF_8) : "";
+  }
+}

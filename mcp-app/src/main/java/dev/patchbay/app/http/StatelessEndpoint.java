@@ -1,0 +1,109 @@
+package dev.patchbay.app.http;
+
+import dev.patchbay.hub.front.Responder;
+import dev.patchbay.hub.front.Route;
+import dev.patchbay.hub.front.Switchboard;
+import dev.patchbay.protocol.http.McpHeaders;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Meta;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.mcp.ProtocolVersion;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+
+/** Serves version 2026-07-28, where each request stands alone. Any thread may call it. */
+final class StatelessEndpoint {
+  private static final String CLIENT_HEADER = "Patchbay-Client";
+
+  private final Switchboard hub;
+  private final OpenCalls calls;
+
+  StatelessEndpoint(Switchboard hub, OpenCalls calls) {
+    this.hub = hub;
+    this.calls = calls;
+  }
+
+  /** Whether the headers alone mark a request as this era's. */
+  static boolean claims(Exchange exchange) {
+    String version = exchange.header(McpHeaders.PROTOCOL_VERSION);
+    return version != null
+        && ProtocolVersion.of(Json.of(version)).isEmpty()
+        && exchange.header(McpHeaders.SESSION_ID) == null;
+  }
+
+  /** Whether the body marks a request as this era's. */
+  static boolean claims(Frame frame) {
+    return frame.messages().stream()
+        .anyMatch(m -> Meta.versionOf(m) != null || m.method().equals(Methods.DISCOVER));
+  }
+
+  Delivery post(Exchange exchange, Route route, Frame frame) throws Refusal {
+    if (!(frame instanceof Message request) || request.isResponse()) {
+      throw new Refusal(
+          400,
+          "not_a_request",
+          "this protocol version has no batches, and no responses from a client",
+          "post one request at a time");
+    }
+    if (!request.isRequest()) {
+      // The only notification is a cancellation, and over HTTP closing the connection is that.
+      return () -> exchange.send(202);
+    }
+    MirroredHeaders headers = new MirroredHeaders(exchange.headers());
+    // The hub refuses a request that lacks these, and that error says more than a mismatch would.
+    boolean wellFormed =
+        Meta.versionOf(request) != null
+            && request.params().get("_meta").get(Meta.CAPABILITIES).isObject();
+    String mismatch = wellFormed ? headers.mismatch(request) : null;
+    if (mismatch != null) {
+      throw new Refusal(
+          400,
+          Message.error(request.id(), ErrorCodes.HEADER_MISMATCH, "Header mismatch: " + mismatch));
+    }
+    Mailbox mailbox = new Mailbox(hub.budget());
+    Responder responder = calls.open(request, mailbox, unheard -> {}, headers);
+    mailbox.release();
+    Runnable cancel;
+    try {
+      cancel = hub.serve(route, caller(exchange), request, responder);
+    } catch (RuntimeException e) {
+      responder.dropped();
+      mailbox.close();
+      throw e;
+    }
+    return () -> {
+      try (mailbox) {
+        new Reply(exchange, mailbox).answer(false, response -> status(response, wellFormed));
+      } finally {
+        if (!mailbox.isComplete()) {
+          cancel.run();
+          responder.dropped();
+        }
+      }
+    };
+  }
+
+  private static String caller(Exchange exchange) {
+    String named = exchange.header(CLIENT_HEADER, "");
+    if (!named.isEmpty()) {
+      return named;
+    }
+    // The last entry is the one that the nearest proxy wrote.
+    String forwarded = exchange.header("X-Forwarded-For", "");
+    String last = forwarded.substring(forwarded.lastIndexOf(',') + 1).strip();
+    return last.isEmpty() ? exchange.remoteAddress() : last;
+  }
+
+  private static int status(Message response, boolean wellFormed) {
+    return switch ((int) response.error().get("code").number(0)) {
+      case ErrorCodes.HEADER_MISMATCH,
+          ErrorCodes.MISSING_CAPABILITY,
+          ErrorCodes.UNSUPPORTED_VERSION ->
+          400;
+      case ErrorCodes.METHOD_NOT_FOUND -> 404;
+      case ErrorCodes.INVALID_PARAMS -> wellFormed ? 200 : 400;
+      default -> 200;
+    };
+  }
+}
