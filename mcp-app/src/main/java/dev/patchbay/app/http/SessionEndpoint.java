@@ -22,6 +22,13 @@ final class SessionEndpoint {
     this.budget = budget;
   }
 
+  /** Whether a header names a version that begins with {@code initialize}. */
+  static boolean hasSessions(String version) {
+    return ProtocolVersion.of(Json.of(version))
+        .filter(known -> !ProtocolVersion.LATEST.isBefore(known))
+        .isPresent();
+  }
+
   Delivery post(Exchange exchange, Route route, Frame frame) throws Refusal {
     boolean opening =
         frame instanceof Message message
@@ -126,7 +133,7 @@ final class SessionEndpoint {
 
   private HttpSession enter(Exchange exchange, Route route) throws Refusal {
     String version = exchange.header(McpHeaders.PROTOCOL_VERSION);
-    if (version != null && ProtocolVersion.of(Json.of(version)).isEmpty()) {
+    if (version != null && !hasSessions(version)) {
       throw new Refusal(
           400,
           "unsupported_version",

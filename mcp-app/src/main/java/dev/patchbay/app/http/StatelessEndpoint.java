@@ -28,7 +28,7 @@ final class StatelessEndpoint {
   static boolean claims(Exchange exchange) {
     String version = exchange.header(McpHeaders.PROTOCOL_VERSION);
     return version != null
-        && ProtocolVersion.of(Json.of(version)).isEmpty()
+        && !SessionEndpoint.hasSessions(version)
         && exchange.header(McpHeaders.SESSION_ID) == null;
   }
 
