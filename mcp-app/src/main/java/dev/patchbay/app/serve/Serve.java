@@ -39,7 +39,8 @@ public final class Serve {
    * @param front opened once there is a hub, and closed after it
    * @param listening told the address once the hub takes connections
    */
-  public static void run(Invocation invocation, boolean onDemand, Front front, Consumer<String> listening)
+  public static void run(
+      Invocation invocation, boolean onDemand, Front front, Consumer<String> listening)
       throws IOException, InterruptedException {
     CountDownLatch ended = new CountDownLatch(1);
     try (front) {
@@ -65,14 +66,14 @@ public final class Serve {
     HubLogger.writeTo(
         new RotatingLog(folders.hubLog(), RotatingLog.DEFAULT_LIMIT, dropped), !onDemand);
     return HubServer.start(
-            new HubSettings(
-                folders,
-                invocation.variables(),
-                invocation.version(),
-                onDemand,
-                System::nanoTime,
-                dropped),
-            invocation.ipc());
+        new HubSettings(
+            folders,
+            invocation.variables(),
+            invocation.version(),
+            onDemand,
+            System::nanoTime,
+            dropped),
+        invocation.ipc());
   }
 
   private static void stopAndWait(HubServer server, CountDownLatch ended) {
