@@ -13,4 +13,5 @@ module dev.patchbay.hub {
   exports dev.patchbay.hub;
   exports dev.patchbay.hub.control;
   exports dev.patchbay.hub.front;
+  exports dev.patchbay.hub.oauth;
 }

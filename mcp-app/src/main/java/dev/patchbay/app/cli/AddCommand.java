@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -36,7 +37,8 @@ import picocli.CommandLine.Parameters;
       "  patchbay add memory -- npx -y @modelcontextprotocol/server-memory",
       "  patchbay add files -- npx -y @modelcontextprotocol/server-filesystem \\",
       "    '$${project}'",
-      "  patchbay add github --env GITHUB_TOKEN --save-env -- github-mcp-server stdio"
+      "  patchbay add github --env GITHUB_TOKEN --save-env -- github-mcp-server stdio",
+      "  patchbay add linear --url https://mcp.linear.app/mcp"
     })
 final class AddCommand extends ReportingCommand {
 
@@ -82,6 +84,8 @@ final class AddCommand extends ReportingCommand {
       description = "A header for a remote server.")
   List<String> headers = new ArrayList<>();
 
+  @Mixin RemoteOptions remoteOptions = new RemoteOptions();
+
   @Option(names = "--force", description = "Replace a server of that name.")
   boolean force;
 
@@ -113,9 +117,11 @@ final class AddCommand extends ReportingCommand {
   }
 
   private ObjectNode program() throws UsageException {
-    if (command.isEmpty() || !headers.isEmpty()) {
+    if (command.isEmpty() || !headers.isEmpty() || remoteOptions.isUsed()) {
       throw new UsageException(
-          command.isEmpty() ? "the server's command is missing" : "--header goes with --url",
+          command.isEmpty()
+              ? "the server's command is missing"
+              : "--header, --ca-file and the options for a login go with --url",
           "patchbay add " + name + " -- COMMAND [ARG...]");
     }
     ObjectNode entry = JsonNodeFactory.instance.objectNode();
@@ -155,6 +161,7 @@ final class AddCommand extends ReportingCommand {
       }
       entry.withObjectProperty("headers").put(parts[0].strip(), parts[1].strip());
     }
+    remoteOptions.addTo(entry, this::anchored);
     return entry;
   }
 
@@ -205,8 +212,7 @@ final class AddCommand extends ReportingCommand {
   private List<String> pitfalls(ServerEntry entry) {
     List<String> advice = new ArrayList<>();
     if (!(entry.target() instanceof ServerEntry.Program program)) {
-      return List.of(
-          "this version of Patchbay stores remote servers, but does not connect to them");
+      return advice;
     }
     for (String arg : program.args()) {
       if (cwd == null

@@ -32,7 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class, AddCommand.class, RemoveCommand.class, SwitchCommand.Enable.class,
       SwitchCommand.Disable.class, ListCommand.class, ConnectCommand.class, ToolsCommand.class,
       CallCommand.class, StatusCommand.class, StopCommand.class, RestartCommand.class,
-      LogsCommand.class, ServeCommand.class
+      LogsCommand.class, ServeCommand.class, LoginCommand.class, LogoutCommand.class
     })
 public final class Cli {
 

@@ -1,5 +1,6 @@
 package dev.patchbay.app.cli;
 
+import dev.patchbay.hub.oauth.Logins;
 import dev.patchbay.persist.catalog.CatalogStore;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.protocol.json.Json;
@@ -9,7 +10,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "remove",
-    description = "Remove a server. Its processes stop once their calls have ended.",
+    description = "Remove a server and its login. Its processes stop once their calls have ended.",
     footer = {"%nExample:", "  patchbay remove memory"})
 final class RemoveCommand extends ReportingCommand {
 
@@ -22,6 +23,7 @@ final class RemoveCommand extends ReportingCommand {
     registry().remove(name);
     if (entry != null) {
       new CatalogStore(invocation().folders().catalog()).forget(entry.name());
+      new Logins(invocation().folders()).forget(entry.name());
     }
     return report(Json.object().with("removed", name), "Removed " + name + ".");
   }

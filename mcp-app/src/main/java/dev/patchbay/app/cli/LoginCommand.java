@@ -1,0 +1,140 @@
+package dev.patchbay.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.app.dial.HubLink;
+import dev.patchbay.app.dial.HubLocator;
+import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.oauth.Authorization;
+import dev.patchbay.hub.oauth.Login;
+import dev.patchbay.hub.oauth.Logins;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.protocol.json.Json;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "login",
+    description = "Log in to a remote server with OAuth, once for all your clients.",
+    footer = {"%nExamples:", "  patchbay login linear", "  patchbay login linear --no-browser"})
+final class LoginCommand extends ReportingCommand {
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+  @Parameters(paramLabel = "NAME", description = "The server.")
+  String name = "";
+
+  @Option(
+      names = "--no-browser",
+      description = "Only print the address. Open it anywhere, and paste the one you end up at.")
+  boolean noBrowser;
+
+  @Option(
+      names = "--scope",
+      paramLabel = "SCOPE",
+      description = "Ask for this OAuth scope, and not for those that the server suggests.")
+  List<String> scopes = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    ServerEntry entry = registry().read().require(name);
+    Attach caller = invocation().asClient(name, null, true);
+    Json result;
+    try (Login login = new Logins(invocation().folders()).begin(entry, caller);
+        RedirectListener listener = RedirectListener.open(login)) {
+      Authorization request = login.authorize(listener.address(), String.join(" ", scopes));
+      request.complete(askUser(request, listener));
+      result =
+          Json.object()
+              .with("loggedIn", name)
+              .with("issuer", login.issuer())
+              .with("scopes", Json.strings(request.scopes()));
+    }
+    try {
+      tellHub(caller);
+    } catch (IOException e) {
+      note("the login is stored, but " + Outcome.problemOf(e).describe());
+    }
+    return report(result, "Logged in to " + name + ".");
+  }
+
+  /** The address that the browser was sent to, from the browser itself or from stdin. */
+  private String askUser(Authorization request, RedirectListener listener)
+      throws PatchbayException, InterruptedException {
+    BlockingQueue<String> answers = new ArrayBlockingQueue<>(1);
+    listener.start(request::isAnsweredBy, answers::offer);
+    // Not on stdout, which a script reads only at the end.
+    System.err.printf(
+        """
+        To log in to %s, open this address:
+
+        %s
+
+        A browser on another machine ends at a page that does not load.
+        Paste that page's address here.
+        """,
+        name, request.url());
+    if (!noBrowser) {
+      Browser.open(request.url(), invocation().variables());
+    }
+    Thread.ofPlatform().daemon().start(() -> readPasted(request, answers::offer));
+    String answer = answers.poll(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    if (answer == null) {
+      throw new PatchbayException(
+          "login_timeout",
+          "the login to server \"" + name + "\" got no answer in " + PATIENCE.toMinutes() + " min",
+          "patchbay login " + name);
+    }
+    return answer;
+  }
+
+  private static void readPasted(Authorization request, Consumer<String> answers) {
+    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    try {
+      for (String line = in.readLine(); line != null; line = in.readLine()) {
+        if (request.isAnsweredBy(line.strip())) {
+          answers.accept(line.strip());
+          return;
+        }
+        if (!line.isBlank()) {
+          note("that is not where this login ends; paste the whole address, with its state=");
+        }
+      }
+    } catch (IOException noInput) {
+      // The browser may still come to the port.
+    }
+  }
+
+  /** Has a running hub try the server again. One that runs uses the login from its next call. */
+  private void tellHub(Attach caller) throws IOException {
+    HubLocator locator = new HubLocator(invocation());
+    try (HubLink link = locator.find(Control.STATUS, Json.object())) {
+      if (link == null
+          || link.reply().result().get("servers").elements().stream().anyMatch(this::runs)) {
+        return;
+      }
+    }
+    HubLink restarted = locator.find(Control.RESTART, caller.toJson());
+    if (restarted != null) {
+      restarted.close();
+    }
+  }
+
+  private boolean runs(Json server) {
+    return server.get("name").text("").equals(name)
+        && server.get("state").text("").equals("running");
+  }
+}

@@ -1,0 +1,124 @@
+package dev.patchbay.hub.oauth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.patchbay.api.PatchbayException;
+import java.io.IOException;
+import java.net.URI;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One request for the user's approval, with its PKCE verifier and state. Immutable. */
+public final class Authorization {
+  private static final Scopes OFFLINE = Scopes.parse("offline_access");
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private final TokenEndpoint tokenEndpoint;
+  private final LoginFile file;
+  private final Issuer issuer;
+  private final URI redirect;
+  private final String verifier = random();
+  private final String state = random();
+
+  Authorization(TokenEndpoint tokenEndpoint, LoginFile file, Issuer issuer, URI redirect) {
+    this.tokenEndpoint = tokenEndpoint;
+    this.file = file;
+    this.issuer = issuer;
+    this.redirect = redirect;
+  }
+
+  /** The address for the user's browser. */
+  public String url() {
+    Grant grant = tokenEndpoint.grant();
+    // On its own, offline_access would take the place of the issuer's default scopes.
+    boolean offline = !grant.scopes().isEmpty() && OFFLINE.minus(issuer.scopes()).isEmpty();
+    Map<String, String> query = new LinkedHashMap<>();
+    query.put("response_type", "code");
+    query.put("client_id", grant.client().id());
+    query.put("redirect_uri", redirect.toString());
+    query.put("state", state);
+    query.put("code_challenge", base64(sha256(verifier)));
+    query.put("code_challenge_method", "S256");
+    query.put("resource", grant.resource());
+    query.put("scope", (offline ? grant.scopes().plus(OFFLINE) : grant.scopes()).toString());
+    // OpenID Connect ignores offline_access without it.
+    query.put("prompt", offline ? "consent" : "");
+    String base = issuer.authorization().toASCIIString().replaceFirst("#.*", "");
+    return base + (base.contains("?") ? "&" : "?") + Form.encode(query);
+  }
+
+  /** The scopes that the request is for. */
+  public List<String> scopes() {
+    return tokenEndpoint.grant().scopes().names();
+  }
+
+  /** Whether an address that a browser was sent to belongs to this request. */
+  public boolean isAnsweredBy(String address) {
+    return MessageDigest.isEqual(
+        state.getBytes(UTF_8), queryOf(address).getOrDefault("state", "").getBytes(UTF_8));
+  }
+
+  /** Trades the code in the address that the browser was sent to for tokens, and stores them. */
+  public void complete(String address) throws IOException {
+    Tokens tokens = tokenEndpoint.redeem(codeIn(address), verifier, redirect);
+    file.update(known -> known.loggedIn(tokenEndpoint.grant(), tokens));
+  }
+
+  private String codeIn(String address) throws PatchbayException {
+    Exchange exchange = tokenEndpoint.exchange();
+    String again = "patchbay login " + exchange.server();
+    if (!isAnsweredBy(address)) {
+      throw exchange.failure("login_failed", "the redirect belongs to another login", again);
+    }
+    Map<String, String> answer = queryOf(address);
+    String from = answer.get("iss");
+    // Before the error, whose text must not be shown if somebody else wrote it.
+    if (from == null ? issuer.sendsIss() : !from.equals(issuer.id())) {
+      throw exchange.failure(
+          "issuer_mismatch",
+          "the redirect does not name " + Exchange.quote(issuer.id()) + " as its issuer",
+          "tell the server's operator");
+    }
+    if (answer.containsKey("error")) {
+      String words = answer.get("error") + " " + answer.getOrDefault("error_description", "");
+      throw exchange.failure(
+          "login_refused",
+          "its authorization server said " + Exchange.quote(words.strip()),
+          answer.get("error").equals("invalid_scope")
+              ? "patchbay logout " + exchange.server() + ", then: " + again + " --scope SCOPE"
+              : again);
+    }
+    String code = answer.getOrDefault("code", "");
+    if (code.isEmpty()) {
+      throw exchange.failure("login_failed", "the redirect holds no code", again);
+    }
+    return code;
+  }
+
+  private static Map<String, String> queryOf(String address) {
+    return Form.decode(address.substring(address.indexOf('?') + 1).replaceFirst("#.*", ""));
+  }
+
+  private static String random() {
+    byte[] bytes = new byte[32];
+    RANDOM.nextBytes(bytes);
+    return base64(bytes);
+  }
+
+  private static String base64(byte[] bytes) {
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+  }
+
+  private static byte[] sha256(String text) {
+    try {
+      return MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
+    } catch (NoSuchAlgorithmException inEveryJdk) {
+      throw new AssertionError(inEveryJdk);
+    }
+  }
+}

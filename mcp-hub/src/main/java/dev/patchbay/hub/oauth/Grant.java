@@ -1,0 +1,34 @@
+package dev.patchbay.hub.oauth;
+
+import dev.patchbay.protocol.json.Json;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The terms of a login: all that a refresh or the next login must know, beside the tokens.
+ *
+ * @param scopes those that were asked for
+ */
+record Grant(ClientIdentity client, String tokenEndpoint, String resource, Scopes scopes) {
+
+  static @Nullable Grant fromJson(Json json) {
+    return !json.isObject()
+        ? null
+        : new Grant(
+            ClientIdentity.fromJson(json.get("client")),
+            json.get("tokenEndpoint").text(""),
+            json.get("resource").text(""),
+            Scopes.parse(json.get("scope").text("")));
+  }
+
+  Json toJson() {
+    return Json.object()
+        .with("client", client.toJson())
+        .with("tokenEndpoint", tokenEndpoint)
+        .with("resource", resource)
+        .with("scope", scopes.toString());
+  }
+
+  Grant withClientInDoubt() {
+    return new Grant(client.inDoubt(), tokenEndpoint, resource, scopes);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.patchbay.hub.oauth;
+
+import static dev.patchbay.hub.oauth.ClientIdentity.BASIC;
+import static dev.patchbay.hub.oauth.ClientIdentity.NONE;
+import static dev.patchbay.hub.oauth.ClientIdentity.POST;
+
+import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gets a client identity: a prior registration, else a metadata document, else a dynamic one. */
+record Registrar(Exchange exchange, Issuer issuer) {
+
+  /** The identity to log in with. {@code last} is that of the last login, if there was one. */
+  ClientIdentity identify(@Nullable ClientIdentity last, URI redirect, Instant now)
+      throws IOException {
+    if (!exchange.setting("clientId").isEmpty()) {
+      return prior(last);
+    }
+    if (!exchange.setting("clientMetadataUrl").isEmpty() && issuer.readsClientDocuments()) {
+      return document();
+    }
+    boolean reusable =
+        last != null
+            && last.issuer().equals(issuer.id())
+            && last.redirect().equals(redirect.toString())
+            && (last.expires() == 0 || last.expires() > now.getEpochSecond());
+    return last != null && reusable ? last : register(redirect);
+  }
+
+  private ClientIdentity prior(@Nullable ClientIdentity last) throws IOException {
+    String id = exchange.setting("clientId");
+    if (last != null && last.id().equals(id) && !last.issuer().equals(issuer.id())) {
+      throw exchange.failure(
+          "issuer_changed",
+          "its client id belongs to "
+              + Exchange.quote(last.issuer())
+              + ", and the server now names "
+              + Exchange.quote(issuer.id()),
+          "register with the new one and change \"clientId\"; if the id is good there too, first"
+              + " run: patchbay logout "
+              + exchange.server());
+    }
+    return new ClientIdentity(
+        issuer.id(), id, "", methodFor(exchange.setting("clientSecret")), "", 0);
+  }
+
+  private ClientIdentity document() throws IOException {
+    String id = exchange.setting("clientMetadataUrl");
+    URI address = Addresses.parse(id);
+    if (address == null || !id.startsWith("https:") || Addresses.path(address).isEmpty()) {
+      throw exchange.failure(
+          "invalid_entry",
+          "its \"clientMetadataUrl\" is not an https address with a path",
+          "correct the entry");
+    }
+    return new ClientIdentity(issuer.id(), id, "", NONE, "", 0);
+  }
+
+  private ClientIdentity register(URI redirect) throws IOException {
+    String byHand =
+        "register an application with the redirect address http://127.0.0.1:PORT/callback, then:"
+            + " patchbay add "
+            + exchange.server()
+            + " --force --url URL --client-id ID --callback-port PORT";
+    URI endpoint = issuer.registration();
+    if (endpoint == null) {
+      throw exchange.failure(
+          "client_id_required", "its authorization server registers no clients by itself", byHand);
+    }
+    Exchange.Reply reply =
+        exchange.post(
+            endpoint,
+            Map.of("Content-Type", "application/json", "Accept", "application/json"),
+            description(redirect).toString());
+    String id = reply.body().get("client_id").text("");
+    if (!reply.isSuccess() || id.isEmpty()) {
+      throw exchange.failure(
+          "registration_refused",
+          "its authorization server did not register Patchbay: "
+              + Exchange.refusal(reply, List.of()),
+          byHand);
+    }
+    String secret = reply.body().get("client_secret").text("");
+    String given = reply.body().get("token_endpoint_auth_method").text("");
+    return new ClientIdentity(
+        issuer.id(),
+        id,
+        secret,
+        List.of(NONE, BASIC, POST).contains(given) ? given : methodFor(secret),
+        redirect.toString(),
+        reply.body().get("client_secret_expires_at").number(0));
+  }
+
+  private Json description(URI redirect) {
+    List<String> grants =
+        issuer.mayRefresh()
+            ? List.of("authorization_code", "refresh_token")
+            : List.of("authorization_code");
+    return Json.object()
+        .with("client_name", "Patchbay")
+        .with("application_type", "native")
+        .with("redirect_uris", Json.strings(List.of(redirect.toString())))
+        .with("grant_types", Json.strings(grants))
+        .with("response_types", Json.strings(List.of("code")))
+        .with("token_endpoint_auth_method", firstOffered(NONE, BASIC, POST));
+  }
+
+  private String methodFor(String secret) {
+    return secret.isEmpty() ? NONE : firstOffered(BASIC, POST, NONE);
+  }
+
+  private String firstOffered(String... methods) {
+    return Stream.of(methods).filter(issuer.authMethods()::contains).findFirst().orElse(methods[0]);
+  }
+}
