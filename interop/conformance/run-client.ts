@@ -49,8 +49,11 @@ const counts = { passed: 0, failed: 0, excepted: 0 };
 
 async function judge({ scenario, version }: Case): Promise<void> {
   const { ok, output } = await suite(
-    ...["client", "--command", '"$DRIVER_NODE" client.ts', "--timeout", "90000"],
-    ...["--scenario", scenario, "--spec-version", version],
+    "client",
+    '--command="$DRIVER_NODE" client.ts',
+    "--timeout=90000",
+    `--scenario=${scenario}`,
+    `--spec-version=${version}`,
   );
   // Where a client should refuse, the suite lets any crash pass. The driver checks the refusal.
   const passed = ok && output.includes("OVERALL: PASSED") && !output.includes("exited with code");
