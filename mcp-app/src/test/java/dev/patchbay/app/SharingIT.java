@@ -154,10 +154,14 @@ class SharingIT extends OnImage {
   }
 
   @Test
-  void aGuessedProjectIsNotOfferedToAServerThatReadsRootsAsItStarts() throws Exception {
+  void onlyAClientsOwnRootsAreOfferedToAServerThatReadsThemAsItStarts() throws Exception {
     box.addFixture("f", "reads-roots");
     Json guessed = box.connect().initialize().call("f__whoami", "{}");
-    Json named = box.connect("--project", ".").initialize().call("f__whoami", "{}");
+    Json named =
+        box.connect()
+            .withRoots(box.project)
+            .initialize(json("{'roots':{}}"))
+            .call("f__whoami", "{}");
     assertThat(guessed.get("hello").get("capabilities").has("roots")).isFalse();
     assertThat(named.get("hello").get("capabilities").has("roots")).isTrue();
   }

@@ -126,12 +126,13 @@ class TimersIT extends OnImage {
     for (int i = 0; i < 20; i++) {
       assertThat(client.failure("bad__x", "{}")).contains("status 1");
     }
-    assertThat(Files.readAllLines(starts)).hasSize(4);
+    assertThat(Files.readAllLines(starts))
+        .hasSize(5); // The first exit may have been the probe's fault.
     assertThat(client.failure("bad__x", "{}")).contains("tried again in", "patchbay restart bad");
 
     pass(Duration.ofSeconds(2));
     client.failure("bad__x", "{}");
     assertThat(box.run("restart", "bad").err()).contains("status 1");
-    assertThat(Files.readAllLines(starts)).hasSize(6);
+    assertThat(Files.readAllLines(starts)).hasSize(7);
   }
 }

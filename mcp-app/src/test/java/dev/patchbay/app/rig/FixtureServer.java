@@ -94,11 +94,22 @@ public final class FixtureServer {
           case "tasks/get" ->
               Json.object().with("taskId", params.get("taskId")).with("status", "completed");
           case "tasks/list" -> Json.parse("{\"tasks\":[{\"taskId\":\"t1\"},{\"taskId\":\"t2\"}]}");
+          case "server/discover" -> unknown(request);
           default -> Json.object();
         };
     if (result.isPresent()) {
       out.send(Message.result(request.id(), result).json());
     }
+  }
+
+  private Json unknown(Message request) throws IOException {
+    if (flags.contains("exits-on-probe")) {
+      Runtime.getRuntime().halt(1);
+    }
+    if (!flags.contains("ignores-probe")) {
+      out.send(Message.error(request.id(), -32601, "Method not found").json());
+    }
+    return Json.MISSING;
   }
 
   private Json handshake(Json params) {

@@ -354,7 +354,8 @@ public final class Session {
 
   Seat seat() {
     boolean exact = attach.server() != null && !attach.command();
-    return new Seat(id, profile(), attach.variables(), workspace.project(), exact);
+    return new Seat(
+        id, profile(), attach.variables(), workspace.project(), exact, workspace.hasRoots());
   }
 
   ClientProfile profile() {

@@ -8,6 +8,7 @@ import dev.patchbay.persist.catalog.Catalog;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.Downgrade;
 import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.mcp.LogLevel;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
 import dev.patchbay.protocol.rpc.Message;
@@ -96,10 +97,12 @@ final class SingleView implements View {
 
   private void setLevel(Call call, Binding binding, Catalog catalog) {
     Instance instance = binding.instance();
-    if (catalog.capabilities().has("logging")) {
+    boolean valid = LogLevel.of(call.params().get("level")) != null;
+    if (valid && catalog.capabilities().has("logging")) {
       session.setLogLevel(call);
-    } else if (instance != null && instance.isRunning()) {
-      binding.call(call);
+    } else if (catalog.capabilities().has("logging")
+        || (instance != null && instance.isRunning())) {
+      binding.call(call); // The refusal is the server's own.
     } else {
       call.failAsUnknownMethod();
     }

@@ -6,13 +6,17 @@ import dev.patchbay.protocol.json.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A client's project and roots. Guarded by the monitor. */
 final class Workspace {
   private final Attach client;
   private final Path home;
   private Project project;
-  private List<Json> roots = List.of();
+  private boolean hasRoots;
+
+  /** Null until the client has given roots that count. */
+  private @Nullable List<Json> roots;
 
   Workspace(Attach client, Path home) {
     this.client = client;
@@ -22,22 +26,27 @@ final class Workspace {
 
   /** Takes the roots that the client has given. */
   void setRoots(List<Json> given) {
+    hasRoots = !given.isEmpty();
     project = Project.of(client, given, home);
     // Roots that lead elsewhere than the project that the user named are not that project's.
     boolean foreign =
         client.project() != null
             && !given.isEmpty()
             && !Objects.equals(Project.folderOf(given.getFirst()), project.folder());
-    roots = foreign ? List.of() : given.stream().map(Json::copy).toList();
+    roots = foreign ? null : given.stream().map(Json::copy).toList();
   }
 
   Project project() {
     return project;
   }
 
-  /** The client's own roots, else its project's folder. */
+  /** The client's own roots, even if it says that it has none; else its project's folder. */
   List<Json> roots() {
     Path folder = project.folder();
-    return roots.isEmpty() && folder != null ? List.of(Project.rootOf(folder)) : roots;
+    return roots != null ? roots : folder == null ? List.of() : List.of(Project.rootOf(folder));
+  }
+
+  boolean hasRoots() {
+    return hasRoots;
   }
 }

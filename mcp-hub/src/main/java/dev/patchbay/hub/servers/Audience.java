@@ -69,7 +69,7 @@ final class Audience {
     for (Tenant tenant : tenants) {
       tenant.roots().forEach(root -> byUri.putIfAbsent(root.get("uri").text(""), root));
     }
-    return byUri.isEmpty() ? List.of(Project.rootOf(project)) : List.copyOf(byUri.values());
+    return tenants.isEmpty() ? List.of(Project.rootOf(project)) : List.copyOf(byUri.values());
   }
 
   /** The resources whose subscription the server has agreed to. */

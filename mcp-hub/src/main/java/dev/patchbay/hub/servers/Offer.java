@@ -37,8 +37,8 @@ record Offer(ProtocolVersion version, ClientCapabilities capabilities) {
         capabilities = capabilities.with(capability, own.json().get(capability));
       }
     }
-    // Roots replace the folders that a file server was given, so a guessed project must not.
-    if (hasProject && (seat.namesProject() || !traits.readsRoots())) {
+    // Roots replace the folders that a file server was given, which only a client's own may do.
+    if (hasProject && (seat.hasRoots() || !traits.readsRoots())) {
       capabilities = capabilities.with(ClientCapabilities.ROOTS, ROOTS);
     }
     return new Offer(ProtocolVersion.STATELESS, new ClientCapabilities(capabilities));

@@ -45,10 +45,7 @@ final class Rounds implements Responder {
     this.ownsRoots = placement.project() != null;
     ClientProfile profile = tenant.seat().profile();
     Json declared = profile.capabilities().json();
-    if (ownsRoots && tenant.seat().namesProject()) {
-      declared = declared.with(ClientCapabilities.ROOTS, Json.object());
-    }
-    this.capabilities = new ClientCapabilities(declared);
+    this.capabilities = profile.capabilities();
     // With no level the server would log nothing, where an older one logs as it sees fit.
     String level = requireNonNullElse(tenant.logLevel(), LogLevel.INFO).wireName();
     Json stamped =

@@ -1,5 +1,6 @@
 package dev.patchbay.hub.servers;
 
+import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.control.Control;
@@ -93,6 +94,8 @@ final class Run implements ServerTransport.Listener {
             }
           } catch (TimeoutException e) {
             fail(output -> Failures.silent(entry, output));
+          } catch (PatchbayException e) {
+            fail(output -> e.problem());
           } catch (IOException | ExecutionException | RuntimeException e) {
             failToStart(String.valueOf(e.getMessage()));
           }

@@ -7,12 +7,12 @@ import dev.patchbay.hub.launch.Project;
  * All about a client that decides which process serves it.
  *
  * @param exact whether servers must be offered just what the client itself offers
+ * @param hasRoots whether it has given any roots
  */
 public record Seat(
-    String clientId, ClientProfile profile, Variables variables, Project project, boolean exact) {
-
-  /** True if the client or its user said what the project is, so that it is no guess. */
-  boolean namesProject() {
-    return profile.offersRoots() || project.source().equals("flag");
-  }
-}
+    String clientId,
+    ClientProfile profile,
+    Variables variables,
+    Project project,
+    boolean exact,
+    boolean hasRoots) {}

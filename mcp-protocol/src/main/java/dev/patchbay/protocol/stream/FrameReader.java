@@ -108,10 +108,14 @@ public final class FrameReader {
       ended = advance(end);
     }
     byte[] line = join();
+    blankMark(line);
+    return (ended || acceptsUnendedLine) && !isBlank(line) ? decode(line) : null;
+  }
+
+  private static void blankMark(byte[] line) {
     if (Arrays.equals(line, 0, Math.min(line.length, MARK.length), MARK, 0, MARK.length)) {
       Arrays.fill(line, 0, MARK.length, (byte) ' ');
     }
-    return (ended || acceptsUnendedLine) && !isBlank(line) ? decode(line) : null;
   }
 
   static String largerThan(int maxBytes) {
