@@ -132,9 +132,20 @@ public final class FixtureServer {
             "tools",
             Json.array(
                 names.subList(from, to).stream()
-                    .map(n -> Json.object().with("name", n).with("inputSchema", schema))
+                    .map(n -> Json.object().with("name", n).with("inputSchema", annotated(schema)))
                     .toList()))
         .with("nextCursor", to < names.size() ? Json.of("" + to) : Json.MISSING);
+  }
+
+  /** With the flag "mirrored", each argument is also to be sent as a header. */
+  private Json annotated(Json schema) {
+    Json properties = schema.get("properties");
+    if (flags.contains("mirrored")) {
+      for (String name : properties.fields().keySet()) {
+        properties = properties.with(name, properties.get(name).with("x-mcp-header", name));
+      }
+    }
+    return schema.with("properties", properties);
   }
 
   /** Gives the result, or nothing if the call is answered later or never. */
