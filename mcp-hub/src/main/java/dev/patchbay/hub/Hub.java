@@ -98,7 +98,7 @@ final class Hub {
             server,
             name ->
                 new RotatingLog(
-                    settings.folders().serverLog(name),
+                    name.log(settings.folders()),
                     RotatingLog.DEFAULT_LIMIT,
                     settings.droppedLogLines()));
     return switch (launch) {
@@ -198,6 +198,7 @@ final class Hub {
   void sweep() {
     readRegistry();
     synchronized (monitor) {
+      sessions.forEach(Session::sweep);
       pool.sweep();
     }
   }
