@@ -130,6 +130,10 @@ final class Connection implements Peer, Responder {
         case Control.STATUS -> send(Message.result(id, server.status()));
         case Control.RESTART ->
             send(Message.result(id, hub.restart(Attach.fromJson(request.params()))));
+        case Control.RETRY -> {
+          hub.retry(request.params().get("server").text(""));
+          send(Message.result(id, Json.object()));
+        }
         case Control.STOP -> {
           send(Message.result(id, Json.object().with("pid", ProcessHandle.current().pid())));
           server.requestStop();

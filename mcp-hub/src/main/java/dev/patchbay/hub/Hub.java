@@ -195,6 +195,12 @@ final class Hub {
     }
   }
 
+  void retry(String server) {
+    synchronized (monitor) {
+      pool.retry(server);
+    }
+  }
+
   void sweep() {
     readRegistry();
     synchronized (monitor) {
@@ -237,6 +243,7 @@ final class Hub {
       pool.close();
       monitor.await(pool::isQuiet, CLOSE_PATIENCE);
     }
+    logins.finishRefreshes();
     catalogs.close();
     logs.values().forEach(RotatingLog::close);
   }

@@ -64,7 +64,7 @@ final class LoginCommand extends ReportingCommand {
               .with("scopes", Json.strings(request.scopes()));
     }
     try {
-      tellHub(caller);
+      tellHub();
     } catch (IOException e) {
       note("the login is stored, but " + Outcome.problemOf(e).describe());
     }
@@ -118,23 +118,12 @@ final class LoginCommand extends ReportingCommand {
     }
   }
 
-  /** Has a running hub try the server again. One that runs uses the login from its next call. */
-  private void tellHub(Attach caller) throws IOException {
-    HubLocator locator = new HubLocator(invocation());
-    try (HubLink link = locator.find(Control.STATUS, Json.object())) {
-      if (link == null
-          || link.reply().result().get("servers").elements().stream().anyMatch(this::runs)) {
-        return;
-      }
+  /** Has a running hub try the server again, for the clients that it has turned away. */
+  private void tellHub() throws IOException {
+    HubLink link =
+        new HubLocator(invocation()).find(Control.RETRY, Json.object().with("server", name));
+    if (link != null) {
+      link.close();
     }
-    HubLink restarted = locator.find(Control.RESTART, caller.toJson());
-    if (restarted != null) {
-      restarted.close();
-    }
-  }
-
-  private boolean runs(Json server) {
-    return server.get("name").text("").equals(name)
-        && server.get("state").text("").equals("running");
   }
 }

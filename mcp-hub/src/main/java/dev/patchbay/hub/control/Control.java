@@ -20,6 +20,9 @@ public final class Control {
   /** Restarts a server. Its parameters are an {@link Attach} that names it. */
   public static final String RESTART = "patchbay/restart";
 
+  /** Tries the {@code server} that it names again, where it has failed, and ends no call. */
+  public static final String RETRY = "patchbay/retry";
+
   /** The hub's last word to a relay, with a {@code reason} and perhaps a successor's launcher. */
   public static final String CLOSING = "patchbay/closing";
 

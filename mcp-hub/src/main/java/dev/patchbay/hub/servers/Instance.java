@@ -357,6 +357,18 @@ public final class Instance {
     }
   }
 
+  /** Lists afresh if it runs. If it has failed, starts again at once for the clients that wait. */
+  void retry() {
+    CatalogSync sync = run == null ? null : run.sync();
+    backOff.reset();
+    if (sync != null) {
+      sync.refreshAll();
+    } else if (run == null && failure != null) {
+      failure = null;
+      audience.tenants().stream().findFirst().ifPresent(this::start);
+    }
+  }
+
   void update(ServerEntry changed) {
     entry = changed;
   }

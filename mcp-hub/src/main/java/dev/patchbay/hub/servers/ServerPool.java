@@ -144,6 +144,11 @@ public final class ServerPool {
     return instances.stream().filter(Instance::isStarting).toList();
   }
 
+  /** Has each of a server's instances try again what failed. Stops none. */
+  public void retry(String server) {
+    instancesOf(server).forEach(Instance::retry);
+  }
+
   public void sweep() {
     all().forEach(Instance::sweep);
     Set<Instance> unneeded =
