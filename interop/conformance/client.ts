@@ -1,7 +1,7 @@
 // The client that the conformance suite runs for each scenario: node client.ts URL
 //
-// It is only the user, the browser and an AI client of 2025-11-25 on stdio. So everything that the
-// suite sees on the wire, in either protocol era, is Patchbay's own work.
+// It is only the user, the browser and an AI client on stdio, of the scenario's protocol era. So
+// the HTTP and OAuth that the suite sees are Patchbay's own work.
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -13,8 +13,14 @@ interface Message {
   id?: number | string;
   method?: string;
   params?: { requestedSchema?: { properties?: Record<string, { default?: unknown }> } };
-  result?: unknown;
+  result?: Result;
   error?: { message: string };
+}
+
+interface Result {
+  resultType?: string;
+  inputRequests?: Record<string, Message>;
+  requestState?: string;
 }
 
 interface Tool {
@@ -30,6 +36,8 @@ interface Context {
 
 const NAME = "suite";
 const MAX_LOGINS = 3;
+const CAPABILITIES = { elicitation: {}, sampling: {} };
+const INFO = { name: "conformance-driver", version: "1" };
 
 /** The scenarios in which the login must fail, and the code that it must fail with. */
 const REFUSALS: Record<string, string> = {
@@ -43,6 +51,8 @@ const REFUSALS: Record<string, string> = {
 
 const url = process.argv[2] ?? "";
 const scenario = process.env.MCP_CONFORMANCE_SCENARIO ?? "";
+const version = process.env.MCP_CONFORMANCE_PROTOCOL_VERSION ?? "2025-11-25";
+const stateless = version >= "2026-07-28";
 const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? "{}") as Context;
 const command =
   process.env.PATCHBAY_COMMAND ??
@@ -106,6 +116,13 @@ async function mustLogIn(): Promise<void> {
   if (failure) throw new Error(`the login failed with ${failure}`);
 }
 
+/** Accepts a form with its defaults. Filling those in is the job of whoever shows the form. */
+function accept(question: Message): object {
+  const fields = Object.entries(question.params?.requestedSchema?.properties ?? {});
+  const content = Object.fromEntries(fields.map(([key, field]) => [key, field.default ?? true]));
+  return { action: "accept", content };
+}
+
 /** An AI client on `patchbay connect`, whose user logs in when an error says to. */
 class Client {
   readonly #relay = start("connect", "--server", NAME);
@@ -118,23 +135,40 @@ class Client {
     createInterface(client.#relay.stdout).on("line", (line) =>
       client.#receive(JSON.parse(line) as Message),
     );
-    await client.request("initialize", {
-      protocolVersion: "2025-11-25",
-      capabilities: { elicitation: {}, sampling: {} },
-      clientInfo: { name: "conformance-driver", version: "1" },
-    });
-    client.#send({ method: "notifications/initialized" });
+    if (stateless) {
+      await client.request("server/discover");
+    } else {
+      const hello = { protocolVersion: version, capabilities: CAPABILITIES, clientInfo: INFO };
+      await client.request("initialize", hello);
+      client.#send({ method: "notifications/initialized" });
+    }
     return client;
   }
 
   async request<T>(method: string, params: object = {}): Promise<T> {
+    let result = await this.#round(method, params);
+    while (result.resultType === "input_required") {
+      const questions = Object.entries(result.inputRequests ?? {});
+      const inputResponses = Object.fromEntries(questions.map(([key, q]) => [key, accept(q)]));
+      const { requestState } = result;
+      result = await this.#round(method, { ...params, inputResponses, requestState });
+    }
+    return result as T;
+  }
+
+  async #round(method: string, params: object): Promise<Result> {
+    const meta = {
+      "io.modelcontextprotocol/protocolVersion": version,
+      "io.modelcontextprotocol/clientCapabilities": CAPABILITIES,
+      "io.modelcontextprotocol/clientInfo": INFO,
+    };
     for (;;) {
       const id = ++this.#lastId;
       const { result, error } = await new Promise<Message>((resolve) => {
         this.#waiting.set(id, resolve);
-        this.#send({ id, method, params });
+        this.#send({ id, method, params: stateless ? { ...params, _meta: meta } : params });
       });
-      if (!error) return result as T;
+      if (!error) return result ?? {};
       if (!error.message.includes(`patchbay login ${NAME}`) || logins >= MAX_LOGINS) {
         throw new Error(`${method} failed: ${error.message}`);
       }
@@ -154,10 +188,7 @@ class Client {
     if (message.method === undefined) {
       this.#waiting.get(message.id)?.(message);
     } else if (message.method === "elicitation/create") {
-      // Filling in a form's defaults is the job of whoever shows the form.
-      const fields = Object.entries(message.params?.requestedSchema?.properties ?? {});
-      const content = Object.fromEntries(fields.map(([key, f]) => [key, f.default ?? true]));
-      this.#send({ id: message.id, result: { action: "accept", content } });
+      this.#send({ id: message.id, result: accept(message) });
     } else if (message.id !== undefined) {
       this.#send({ id: message.id, error: { code: -32601, message: "Method not found" } });
     }
