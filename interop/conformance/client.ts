@@ -65,6 +65,8 @@ const env = {
   HOME: home,
   PATCHBAY_HOME: join(home, "patchbay"),
   PATCHBAY_SOCKET_DIR: join(home, "sockets"),
+  // A hub that lives for a second only loses time to the optimizing compiler.
+  PATCHBAY_JAVA_OPTS: "-XX:TieredStopAtLevel=1",
   CLIENT_SECRET: context.client_secret,
 };
 const children: ChildProcessWithoutNullStreams[] = [];

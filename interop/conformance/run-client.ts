@@ -1,7 +1,9 @@
 // Runs the official conformance suite against Patchbay as a client: node run-client.ts [PATTERN]
 import { execFile } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
-import { availableParallelism } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
+import { join } from "node:path";
 
 interface Case {
   scenario: string;
@@ -19,9 +21,13 @@ const SUITE = createRequire(import.meta.url).resolve(
   "@modelcontextprotocol/conformance/dist/index.js",
 );
 
+/** The suite and the driver start once for each case, and need not be compiled each time. */
+const cache = mkdtempSync(join(tmpdir(), "patchbay-node-cache-"));
+process.on("exit", () => rmSync(cache, { recursive: true }));
+
 function suite(...args: string[]): Promise<{ ok: boolean; output: string }> {
   // The suite gives its command to a shell, so a path that may hold spaces goes in a variable.
-  const env = { ...process.env, DRIVER_NODE: process.execPath, NO_COLOR: "1" };
+  const env = { ...process.env, DRIVER_NODE: process.execPath, NODE_COMPILE_CACHE: cache };
   const options = { env, cwd: import.meta.dirname, timeout: 120_000, maxBuffer: 1 << 26 };
   return new Promise((resolve) =>
     execFile(process.execPath, [SUITE, ...args], options, (error, out, err) =>
