@@ -26,6 +26,9 @@ public final class FrameReader {
   static final int BUFFER = 64 << 10;
   private static final int EXCERPT = 8192;
 
+  /** The byte order mark, which some Windows programs write first. */
+  private static final byte[] MARK = "\uFEFF".getBytes(UTF_8);
+
   /** How many times the limit a line may run on before its sender is given up. */
   static final int ENDLESS = 8;
 
@@ -105,7 +108,14 @@ public final class FrameReader {
       ended = advance(end);
     }
     byte[] line = join();
+    blankMark(line);
     return (ended || acceptsUnendedLine) && !isBlank(line) ? decode(line) : null;
+  }
+
+  private static void blankMark(byte[] line) {
+    if (Arrays.equals(line, 0, Math.min(line.length, MARK.length), MARK, 0, MARK.length)) {
+      Arrays.fill(line, 0, MARK.length, (byte) ' ');
+    }
   }
 
   static String largerThan(int maxBytes) {
@@ -129,9 +139,7 @@ public final class FrameReader {
 
   /** Parses and classifies one whole message. The array belongs to the frame from then on. */
   public static Frame decode(byte[] line) {
-    if (line.length >= 3 && (line[0] & 0xff) == 0xef && (line[1] & 0xff) == 0xbb) {
-      Arrays.fill(line, 0, 3, (byte) ' '); // A byte order mark.
-    }
+    blankMark(line);
     try {
       return Frame.of(Json.parse(line));
     } catch (JsonException e) {
