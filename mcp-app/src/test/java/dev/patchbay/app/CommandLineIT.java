@@ -44,7 +44,7 @@ class CommandLineIT extends OnImage {
   @Test
   void everyCommandHasHelpWithAnExample() throws Exception {
     for (String command :
-        "demo add remove enable disable list connect tools call status stop restart logs serve"
+        "demo add remove enable disable list connect tools call status stop restart logs serve login logout"
             .split(" ", -1)) {
       Sandbox.Run help = box.ok(command, "--help");
       assertThat(help.out()).contains("Usage: patchbay " + command, "Example");

@@ -118,6 +118,18 @@ class TimersIT extends OnImage {
   }
 
   @Test
+  void aRequestStateExpiresAndItsParkedCallIsCancelled() throws Exception {
+    box.addFixture("f");
+    Client client = box.connect();
+    Json parked = client.result("tools/call", BridgeIT.ask(""));
+    pass(Duration.ofMinutes(10));
+    assertThat(Client.errorOf(client.request("tools/call", BridgeIT.retry(parked, "{}"))))
+        .contains("expired");
+    Await.until(
+        "the server is told", () -> box.journal("f", "notifications/cancelled").size() == 1);
+  }
+
+  @Test
   void aServerThatKeepsFailingIsStartedEverMoreRarely() throws Exception {
     Path starts = box.root.resolve("starts");
     box.register(

@@ -41,7 +41,10 @@ class StoredFormatsTest {
     assertThat(registry.require("github").target())
         .isEqualTo(
             new ServerEntry.Remote(
-                "https://example.com/mcp", Map.of("Authorization", "Bearer ${secret:github}")));
+                "https://example.com/mcp",
+                Map.of("Authorization", "Bearer ${secret:github}"),
+                "",
+                Map.of()));
     assertThat(registry.servers().values())
         .map(ServerEntry::scope)
         .containsExactly(Scope.PROJECT, Scope.SHARED, Scope.CLIENT);

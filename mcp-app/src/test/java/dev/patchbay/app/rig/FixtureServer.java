@@ -1,6 +1,7 @@
 package dev.patchbay.app.rig;
 
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.rpc.Frame;
 import dev.patchbay.protocol.rpc.Message;
 import dev.patchbay.protocol.stream.Budget;
@@ -73,7 +74,8 @@ public final class FixtureServer {
     Json params = request.params();
     Json result =
         switch (request.method()) {
-          case "initialize" -> handshake(params);
+          case "initialize" -> isStateless() ? unknown(request) : handshake(params);
+          case "subscriptions/listen" -> acknowledge(request);
           case "tools/list" -> toolPage(params);
           case "tools/call" -> call(request, params.get("arguments"));
           case "prompts/list" -> Json.parse("{\"prompts\":[{\"name\":\"greet\"}]}");
@@ -94,12 +96,34 @@ public final class FixtureServer {
           case "tasks/get" ->
               Json.object().with("taskId", params.get("taskId")).with("status", "completed");
           case "tasks/list" -> Json.parse("{\"tasks\":[{\"taskId\":\"t1\"},{\"taskId\":\"t2\"}]}");
-          case "server/discover" -> unknown(request);
+          case "server/discover" ->
+              isStateless()
+                  ? handshake(params).with("supportedVersions", Json.strings(List.of("2026-07-28")))
+                  : unknown(request);
           default -> Json.object();
         };
     if (result.isPresent()) {
-      out.send(Message.result(request.id(), result).json());
+      boolean untyped = isStateless() && !result.has("resultType");
+      out.send(
+          Message.result(request.id(), untyped ? result.with("resultType", "complete") : result)
+              .json());
     }
+  }
+
+  private boolean isStateless() {
+    return flags.contains("stateless");
+  }
+
+  private Json acknowledge(Message listen) throws IOException {
+    Json params = listen.params().with("_meta", Json.object().with(Meta.SUBSCRIPTION, listen.id()));
+    out.send(Message.notification("notifications/subscriptions/acknowledged", params).json());
+    return Json.MISSING;
+  }
+
+  private Json appMeta(String tool) {
+    return flags.contains("app") && tool.equals("hold")
+        ? Json.parse("{\"ui\":{\"resourceUri\":\"ui://view\",\"visibility\":[\"app\"]}}")
+        : Json.MISSING;
   }
 
   private Json unknown(Message request) throws IOException {
@@ -143,7 +167,12 @@ public final class FixtureServer {
             "tools",
             Json.array(
                 names.subList(from, to).stream()
-                    .map(n -> Json.object().with("name", n).with("inputSchema", annotated(schema)))
+                    .map(
+                        n ->
+                            Json.object()
+                                .with("name", n)
+                                .with("inputSchema", annotated(schema))
+                                .with("_meta", appMeta(n)))
                     .toList()))
         .with("nextCursor", to < names.size() ? Json.of("" + to) : Json.MISSING);
   }
@@ -194,6 +223,18 @@ public final class FixtureServer {
           System.out.println(line.text(line.toString()).replace("$ID", request.id().toString()));
         }
         return args.has("unanswered") ? Json.MISSING : structured(Json.object());
+      }
+      case "confirm" -> {
+        if (!request.params().has("inputResponses")) {
+          Json question =
+              Json.object()
+                  .with("method", "elicitation/create")
+                  .with("params", Json.object().with("message", args.get("s")));
+          return Json.object()
+              .with("resultType", "input_required")
+              .with("inputRequests", Json.object().with("k", question))
+              .with("requestState", "server-state");
+        }
       }
       case "raw" -> {
         return args;

@@ -192,9 +192,10 @@ final class Exchange implements Responder {
 
   void abandon() {
     parked.remove(state);
+    // First, so that the server does not go on as if the user had merely declined.
+    inner.cancel("the client has given the call up");
     List.copyOf(questions.values())
         .forEach(question -> question.fail(ErrorCodes.INTERNAL_ERROR, "The client did not answer"));
-    inner.cancel("the client has given the call up");
   }
 
   @Override

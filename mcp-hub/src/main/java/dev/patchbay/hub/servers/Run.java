@@ -4,7 +4,6 @@ import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.control.Control;
-import dev.patchbay.hub.launch.Endpoint;
 import dev.patchbay.hub.launch.Executable;
 import dev.patchbay.hub.launch.Launch;
 import dev.patchbay.hub.transport.ServerTransport;
@@ -38,6 +37,7 @@ final class Run implements ServerTransport.Listener {
   /** A server gives no sign that it has taken in its roots, and a call must not overtake them. */
   private static final Duration ROOTS_GRACE = Duration.ofMillis(150);
 
+  private static final Duration EXIT_GRACE = Duration.ofSeconds(2);
   private static final Duration PREDECESSOR_PATIENCE = Duration.ofSeconds(8);
 
   private final Instance instance;
@@ -126,12 +126,13 @@ final class Run implements ServerTransport.Listener {
       throws InterruptedException {
     Message answer = opening.answer();
     Problem unreached = Control.problem(answer.error().get("data"));
-    if (unreached != null && launch instanceof Endpoint) {
+    if (unreached != null) {
+      if (launch instanceof Executable) {
+        // A process that takes no input has most likely exited, and its exit says more.
+        monitor.await(() -> over, EXIT_GRACE);
+      }
       fail(output -> unreached);
       return;
-    }
-    if (unreached != null) {
-      return; // The process has gone, and its end is reported with the cause.
     }
     if (answer.isError() || !answer.result().isObject()) {
       failToStart(
