@@ -231,6 +231,41 @@ class BridgeIT extends OnImage {
   }
 
   @Test
+  void anOldClientGetsTheResultOfAStatelessServersTask() throws Exception {
+    box.addFixture("f", "stateless");
+    Client client = box.connect().initialize(Client.ASKABLE);
+    Json abandoned = client.beginCall("f__job", "{}");
+    client.next("elicitation/create");
+    client.notify("notifications/cancelled", json("{'requestId':%s}", abandoned));
+    Await.until("the task is cancelled", () -> box.journal("f", "tasks/cancel").size() == 1);
+
+    Json call = client.beginCall("f__job", "{}");
+    client.reply(client.next("elicitation/create"), json("{'action':'accept'}"));
+    assertThat(client.response(call).get("result").toString())
+        .isEqualTo(json("{'content':[],'structuredContent':{'k':{'action':'accept'}}}"));
+  }
+
+  @Test
+  void aStatelessClientGetsTheResultOfAnOldServersTask() throws Exception {
+    box.addFixture("f", "tool=job");
+    Client client = box.connect();
+    Json parked = client.result("tools/call", stateless("'name':'f__job'"));
+    assertThat(parked.get("inputRequests").toString()).contains("go on?");
+    Json done =
+        client.result(
+            "tools/call",
+            stateless(
+                "'name':'f__job','inputResponses':"
+                    + ACCEPT
+                    + ",'requestState':"
+                    + parked.get("requestState")));
+    assertThat(done.toString()).contains("accept", "complete");
+    assertThat(box.journal("f", "tools/call"))
+        .singleElement()
+        .matches(call -> call.get("params").has("task"));
+  }
+
+  @Test
   void appsKeepTheirOwnResourcesAndTools() throws Exception {
     box.addFixture("a", "app");
     box.addFixture("b", "app", "tool=only_b");

@@ -22,6 +22,9 @@ import java.util.Map;
  * and every message it gets to the journal that its first argument names.
  */
 public final class FixtureServer {
+  private static final String JOB_QUESTION =
+      "{\"method\":\"elicitation/create\",\"params\":{\"message\":\"go on?\"}}";
+
   private final Path journal;
   private final List<String> flags;
   private final FrameWriter out = new FrameWriter(System.out);
@@ -29,6 +32,7 @@ public final class FixtureServer {
   private final List<Message> held = new ArrayList<>();
   private final Map<String, Message> asking = new HashMap<>();
   private Json hello = Json.MISSING;
+  private Json jobInput = Json.MISSING;
   private int questions;
 
   private FixtureServer(List<String> args) {
@@ -93,8 +97,12 @@ public final class FixtureServer {
                       Json.array(List.of(params.without("_meta").with("text", name()))));
           case "prompts/get", "completion/complete", "vendor/custom" ->
               Json.object().with("server", name()).with("params", params);
-          case "tasks/get" ->
-              Json.object().with("taskId", params.get("taskId")).with("status", "completed");
+          case "tasks/get" -> task(params.get("taskId"));
+          case "tasks/update" -> {
+            jobInput = params.get("inputResponses");
+            yield Json.object();
+          }
+          case "tasks/result" -> ask(request, Json.parse(JOB_QUESTION));
           case "tasks/list" -> Json.parse("{\"tasks\":[{\"taskId\":\"t1\"},{\"taskId\":\"t2\"}]}");
           case "server/discover" ->
               isStateless()
@@ -108,6 +116,22 @@ public final class FixtureServer {
           Message.result(request.id(), untyped ? result.with("resultType", "complete") : result)
               .json());
     }
+  }
+
+  private Json ask(Message request, Json question) throws IOException {
+    Json id = Json.of(questions++);
+    asking.put(id.toString(), request);
+    out.send(Message.request(id, question.get("method").text(""), question.get("params")).json());
+    return Json.MISSING;
+  }
+
+  /** The task "j" needs one answer. Any other is complete. */
+  private Json task(Json id) {
+    Json task = Json.object().with("taskId", id);
+    return id.text("").equals("j") && !jobInput.isPresent()
+        ? task.with("status", "input_required")
+            .with("inputRequests", Json.object().with("k", Json.parse(JOB_QUESTION)))
+        : task.with("status", "completed").with("result", structured(jobInput));
   }
 
   private boolean isStateless() {
@@ -172,7 +196,12 @@ public final class FixtureServer {
                             Json.object()
                                 .with("name", n)
                                 .with("inputSchema", annotated(schema))
-                                .with("_meta", appMeta(n)))
+                                .with("_meta", appMeta(n))
+                                .with(
+                                    "execution",
+                                    n.equals("job")
+                                        ? Json.object().with("taskSupport", "required")
+                                        : Json.MISSING))
                     .toList()))
         .with("nextCursor", to < names.size() ? Json.of("" + to) : Json.MISSING);
   }
@@ -213,10 +242,7 @@ public final class FixtureServer {
         held.clear();
       }
       case "ask" -> {
-        Json id = Json.of(questions++);
-        asking.put(id.toString(), request);
-        out.send(Message.request(id, args.get("method").text(""), args.get("params")).json());
-        return Json.MISSING;
+        return ask(request, args);
       }
       case "say" -> {
         for (Json line : args.get("lines").elements()) {
@@ -235,6 +261,23 @@ public final class FixtureServer {
               .with("inputRequests", Json.object().with("k", question))
               .with("requestState", "server-state");
         }
+      }
+      case "job" -> {
+        if (!isStateless()) {
+          return Json.parse("{\"task\":{\"taskId\":\"j\",\"status\":\"working\"}}");
+        }
+        if (request.params().get("_meta").get(Meta.CAPABILITIES).has("extensions")) {
+          return Json.parse("{\"resultType\":\"task\",\"taskId\":\"j\",\"pollIntervalMs\":1}");
+        }
+        out.send(
+            Message.error(
+                    request.id(),
+                    -32021,
+                    "needs tasks",
+                    Json.parse(
+                        "{\"requiredCapabilities\":{\"extensions\":{\"io.modelcontextprotocol/tasks\":{}}}}"))
+                .json());
+        return Json.MISSING;
       }
       case "raw" -> {
         return args;

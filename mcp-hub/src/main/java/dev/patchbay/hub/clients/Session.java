@@ -211,7 +211,7 @@ public final class Session {
 
   /** Sends the client a request, along with the call that led to it if that is still open. */
   void ask(Call question, @Nullable Call cause) {
-    if (stateless.ask(question, cause)) {
+    if (stateless.ask(question, cause, isStateless())) {
       return;
     }
     if (isStateless()) {

@@ -12,6 +12,7 @@ import dev.patchbay.protocol.mcp.ProtocolVersion;
 import dev.patchbay.protocol.mcp.Upgrade;
 import dev.patchbay.protocol.rpc.ErrorCodes;
 import dev.patchbay.protocol.rpc.Message;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,20 +109,25 @@ final class StatelessClient {
     return call.isOpen();
   }
 
-  /** Takes a server's question if {@code cause} is a stateless call, and tells whether it is. */
-  boolean ask(Call question, @Nullable Call cause) {
+  /**
+   * Takes a server's question along with one of the client's calls, and tells whether it did.
+   *
+   * @param onlyWay whether the client can be asked in no other way
+   */
+  boolean ask(Call question, @Nullable Call cause, boolean onlyWay) {
     Exchange exchange = running.get(cause);
-    if (exchange == null) {
-      return false;
+    // Where the server did not say which of this client's calls asks, any that is open will do.
+    if (cause != null && (exchange == null ? onlyWay : exchange.isParked())) {
+      exchange =
+          running.values().stream()
+              .filter(other -> other.canCarry(question))
+              .min(Comparator.comparing(Exchange::isParked))
+              .orElse(exchange);
     }
-    // The server did not say which of this client's calls asks, and one with an open request can
-    // carry the question at once.
-    running.values().stream()
-        .filter(other -> exchange.isParked() && other.canCarry(question) && !other.isParked())
-        .findFirst()
-        .orElse(exchange)
-        .ask(question);
-    return true;
+    if (exchange != null) {
+      exchange.ask(question);
+    }
+    return exchange != null;
   }
 
   boolean holds(String requestState) {

@@ -17,14 +17,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class HandshakeServer implements ServerDialect {
   private final Link link;
+  private final Instance instance;
   private final Audience audience;
   private final Json capabilities;
   private final Set<String> subscribed = new HashSet<>();
   private @Nullable LogLevel level;
 
-  HandshakeServer(Link link, Audience audience, Json capabilities) {
+  HandshakeServer(Link link, Instance instance, Json capabilities) {
     this.link = link;
-    this.audience = audience;
+    this.instance = instance;
+    this.audience = instance.audience();
     this.capabilities = capabilities;
   }
 
@@ -48,6 +50,10 @@ final class HandshakeServer implements ServerDialect {
               Meta.CLIENT_INFO,
               Meta.CAPABILITIES,
               Meta.LOG_LEVEL));
+      if (instance.toolOf(call).get("execution").get("taskSupport").text("").equals("required")) {
+        new AwaitedTask(call, new Errands(call, tenant, instance.placement())).begin();
+        return;
+      }
     }
     Json params = call.params();
     Tasks tasks = link.activity().tasks();

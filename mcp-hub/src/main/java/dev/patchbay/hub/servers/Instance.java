@@ -171,17 +171,22 @@ public final class Instance {
   }
 
   private @Nullable String mismatch(Call call) {
-    if (catalog == null
-        || !call.method().equals(Methods.CALL_TOOL)
-        || !Meta.isStateless(call.params())) {
-      return null;
+    Json tool = Meta.isStateless(call.params()) ? toolOf(call) : Json.MISSING;
+    return tool.isPresent()
+        ? call.mismatch(tool.get("inputSchema"), call.params().get("arguments"))
+        : null;
+  }
+
+  /** The definition of the tool that a call names; missing if it names none that is listed. */
+  Json toolOf(Call call) {
+    if (catalog == null || !call.method().equals(Methods.CALL_TOOL)) {
+      return Json.MISSING;
     }
     String name = call.params().get("name").text("");
     return catalog.items(ListKind.TOOLS).stream()
         .filter(tool -> name.equals(tool.get("name").text()))
         .findFirst()
-        .map(tool -> call.mismatch(tool.get("inputSchema"), call.params().get("arguments")))
-        .orElse(null);
+        .orElse(Json.MISSING);
   }
 
   private Json proved(Json result) {

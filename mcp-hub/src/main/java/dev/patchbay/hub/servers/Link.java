@@ -34,7 +34,7 @@ final class Link {
     this.transport = transport;
     this.activity = new Activity(services.monitor(), starter);
     this.questions = new Questions(instance, transport, activity, services.budget());
-    this.dialect = new HandshakeServer(this, audience, Json.object());
+    this.dialect = new HandshakeServer(this, instance, Json.object());
   }
 
   ServerTransport transport() {

@@ -152,7 +152,7 @@ final class Run implements ServerTransport.Listener {
             new StatelessServer(
                 started, instance, monitor, hello, lists.capabilities(), lists::refreshAll));
       } else {
-        started.speak(new HandshakeServer(started, instance.audience(), lists.capabilities()));
+        started.speak(new HandshakeServer(started, instance, lists.capabilities()));
         started.transport().send(Message.notification(Methods.INITIALIZED, Json.MISSING));
       }
       boolean diesOfProbes = probeFailed && opening.era() == Traits.Era.UNKNOWN;
