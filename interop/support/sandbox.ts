@@ -1,6 +1,8 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -24,6 +26,7 @@ export class Sandbox {
   readonly project: string;
   readonly #root: string;
   readonly #clients: Client[] = [];
+  #served?: Promise<unknown>;
 
   constructor() {
     if (!existsSync(PATCHBAY)) {
@@ -55,6 +58,26 @@ export class Sandbox {
       const variables = Object.entries(env).map(([key, value]) => `--env=${key}=${value}`);
       await this.run(PATCHBAY, ["add", name, ...variables, "--", command, ...args]);
     }
+  }
+
+  async addRemote(name: string, url: string): Promise<void> {
+    await this.run(PATCHBAY, ["add", name, "--url", url]);
+  }
+
+  /** Starts the hub with an HTTP front on loopback, and returns its address. */
+  async serve(): Promise<URL> {
+    const hub = spawn(PATCHBAY, ["serve", "--listen", "127.0.0.1:0", "--no-auth", "--json"], {
+      env: this.env,
+      cwd: this.project,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    this.#served = once(hub, "exit");
+    for await (const line of createInterface({ input: hub.stdout })) {
+      const { url } = JSON.parse(line);
+      if (!url) throw new Error(`The hub did not listen: ${line}`);
+      return new URL(url);
+    }
+    throw new Error("The hub ended before it listened");
   }
 
   /** What an AI client is configured to run. */
@@ -96,6 +119,7 @@ export class Sandbox {
     // Clients first, or one of them could start the hub again.
     await Promise.all(this.#clients.map((client) => client.close()));
     await this.stopHub();
+    await this.#served;
     rmSync(this.#root, { recursive: true, force: true });
   }
 }
