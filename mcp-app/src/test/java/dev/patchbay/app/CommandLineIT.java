@@ -60,6 +60,8 @@ class CommandLineIT extends OnImage {
         "add a__b -- x|2|__",
         "add session -- x|2|reserved",
         "add a|2|command is missing",
+        "add a https://localhost/mcp|2|--url",
+        "call a|2|name is missing",
         "add a npx -z|2|put -- before",
         "add a --scope wide -- x|2|shared, project or client",
         "add a --url ftp://x|2|https://",
@@ -132,7 +134,6 @@ class CommandLineIT extends OnImage {
     assertThat(
             box.run(
                 "call",
-                "f",
                 "f__raw",
                 "--args",
                 json("{'isError':true,'content':[{'type':'text','text':'no'}]}")))
@@ -154,6 +155,19 @@ class CommandLineIT extends OnImage {
     Await.until("the log is being followed", () -> Files.readString(seen).contains("started"));
     client.call("f__shout", json("{'s':'hello there'}"));
     Await.until("the line is shown", () -> Files.readString(seen).contains("hello there"));
+  }
+
+  @Test
+  void restartKeepsTheValuesThatTheProcessWasStartedWith() throws Exception {
+    box.addFixture("f", "${TOKEN}");
+    box.env.put("TOKEN", "value");
+    box.ok("call", "f", "whoami");
+    box.env.remove("TOKEN");
+    assertThat(box.run("call", "f", "whoami").err()).contains("${TOKEN}");
+    Json restarted = box.ok("restart", "f", "--json").json();
+    assertThat(restarted.get("state").text()).isEqualTo("running");
+    assertThat(restarted.get("error")).isEqualTo(Json.NULL);
+    assertThat(box.journal("f", "started")).hasSize(2);
   }
 
   @Test

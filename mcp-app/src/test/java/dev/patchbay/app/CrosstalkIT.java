@@ -99,6 +99,7 @@ class CrosstalkIT extends OnImage {
     Await.gone(shared);
 
     box.ok("stop");
+    assertThat(box.statusOf("f").get("isolated").isTrue()).isTrue();
     assertThat(a.pidOf("f")).as("remembered by the next hub").isNotEqualTo(b.pidOf("f"));
   }
 

@@ -71,6 +71,14 @@ class RegistryCommandsIT extends OnImage {
   }
 
   @Test
+  void forceSaysWhatTheOldEntryHadBesides() throws Exception {
+    box.ok("add", "a", "--env", "K=hush", "--env", "L=1", "--scope", "shared", "--", "true");
+    Sandbox.Run run = box.ok("add", "a", "--force", "--env", "L=2", "--", "true");
+    assertThat(run.out()).startsWith("Replaced a.");
+    assertThat(run.err()).contains("also had env.K, scope").doesNotContain("hush");
+  }
+
+  @Test
   void aBrokenFileIsNamedAndLeftAlone() throws Exception {
     String broken = "{\"servers\": {\n  \"a\": {\"command\": \"x\"}\n  \"b\": {}}}";
     PrivateFiles.write(box.registry, broken.getBytes(UTF_8));

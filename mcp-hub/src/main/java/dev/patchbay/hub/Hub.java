@@ -234,7 +234,7 @@ final class Hub {
   }
 
   private Json servers() {
-    return ServerStatus.of(directory.registry(), pool, directory.unresolved());
+    return ServerStatus.of(directory.registry(), pool, directory.unresolved(), pool::traitsOf);
   }
 
   /** Ends every server, and returns when their processes are gone. */

@@ -11,6 +11,7 @@ import dev.patchbay.hub.control.HubFiles;
 import dev.patchbay.hub.front.Switchboard;
 import dev.patchbay.hub.process.Ledger;
 import dev.patchbay.hub.servers.ServerStatus;
+import dev.patchbay.persist.catalog.CatalogStore;
 import dev.patchbay.persist.files.FileMutex;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.registry.Registry;
@@ -118,7 +119,10 @@ public final class HubServer {
         .with("socket", address)
         .with("version", Json.NULL)
         .with("clients", Json.array(List.of()))
-        .with("servers", ServerStatus.of(registry, null, Map.of()))
+        .with(
+            "servers",
+            ServerStatus.of(
+                registry, null, Map.of(), new CatalogStore(folders.catalog())::loadTraits))
         .with("registryError", fault)
         .with("droppedLogLines", 0);
   }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.persist.registry.RegistryFile;
 import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.Slips;
 import dev.patchbay.persist.registry.Template;
 import dev.patchbay.protocol.json.Json;
 import java.io.Console;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -108,12 +110,35 @@ final class AddCommand extends ReportingCommand {
           "the server cannot be added: " + e.getMessage(), "see: patchbay add --help");
     }
     List<String> advice = saveVariables(entry);
+    JsonNode old = registry().shape().path("servers").path(name);
     registry().add(name, entry, force);
+    advice.addAll(Slips.in(entry));
+    List<String> dropped = droppedKeys(old, entry);
+    if (!dropped.isEmpty()) {
+      advice.add("the entry that this replaces also had " + String.join(", ", dropped));
+    }
     advice.addAll(pitfalls(checked));
     advice.forEach(Subcommand::note);
     return report(
         Json.object().with("added", name).with("scope", checked.scope().toString()),
-        "Added " + name + ". See its tools with: patchbay tools " + name);
+        (old.isMissingNode() ? "Added " : "Replaced ")
+            + name
+            + ". See its tools with: patchbay tools "
+            + name);
+  }
+
+  private static List<String> droppedKeys(JsonNode old, JsonNode fresh) {
+    List<String> dropped = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> member : old.properties()) {
+      String key = member.getKey();
+      if (fresh.has(key)) {
+        droppedKeys(member.getValue(), fresh.get(key))
+            .forEach(inner -> dropped.add(key + "." + inner));
+      } else {
+        dropped.add(key);
+      }
+    }
+    return dropped;
   }
 
   private ObjectNode program() throws UsageException {
@@ -126,6 +151,10 @@ final class AddCommand extends ReportingCommand {
     }
     ObjectNode entry = JsonNodeFactory.instance.objectNode();
     String program = command.getFirst();
+    if (program.matches("(?is)https?://.*")) {
+      throw new UsageException(
+          "the command is a web address", "patchbay add " + name + " --url URL");
+    }
     entry.put("command", program.contains("/") && cwd == null ? anchored(program) : program);
     ArrayNode args = entry.putArray("args");
     command.stream().skip(1).forEach(args::add);

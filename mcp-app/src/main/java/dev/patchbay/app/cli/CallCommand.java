@@ -6,8 +6,10 @@ import dev.patchbay.api.PatchbayException;
 import dev.patchbay.app.dial.HubLink;
 import dev.patchbay.app.dial.McpClient;
 import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.Names;
+import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.rpc.Message;
@@ -35,7 +37,7 @@ final class CallCommand extends ClientCommand {
   @Parameters(index = "0", paramLabel = "SERVER", description = "The server.")
   String server = "";
 
-  @Parameters(index = "1", paramLabel = "TOOL", description = "The tool.")
+  @Parameters(index = "1", arity = "0..1", paramLabel = "TOOL", description = "The tool.")
   String tool = "";
 
   @Parameters(
@@ -53,6 +55,7 @@ final class CallCommand extends ClientCommand {
 
   @Override
   public Integer call() throws IOException {
+    splitName();
     Json base =
         ToolArguments.parseObject(
             args.equals("-") ? System.in.readNBytes(FrameReader.MAX_BYTES) : args.getBytes(UTF_8));
@@ -81,6 +84,21 @@ final class CallCommand extends ClientCommand {
     return result.get("isError").isTrue() ? Outcome.FAILURE : Outcome.SUCCESS;
   }
 
+  /** Takes {@code SERVER__TOOL}, as {@code patchbay tools} prints it, for the two words. */
+  private void splitName() throws UsageException {
+    int cut = server.indexOf(ServerName.SEPARATOR);
+    if (cut > 0) {
+      if (!tool.isEmpty()) {
+        pairs.addFirst(tool);
+      }
+      tool = server;
+      server = server.substring(0, cut);
+    } else if (tool.isEmpty()) {
+      throw new UsageException(
+          "the tool's name is missing", "patchbay call " + server + " TOOL [K=V...]");
+    }
+  }
+
   /** The tool under its own name, or under the one that {@code patchbay tools} shows. */
   private Json find(List<Json> tools) throws PatchbayException {
     Map<String, Json> byName = new LinkedHashMap<>();
@@ -97,9 +115,9 @@ final class CallCommand extends ClientCommand {
           "server \"" + server + "\" has no tool named " + Json.of(tool),
           "see \"patchbay tools "
               + server
-              + "\"; if the tool is new, \"patchbay restart "
+              + "\"; a new tool appears after \"patchbay restart "
               + server
-              + "\" lists afresh");
+              + "\", and one that asks questions may be offered to AI clients only");
     }
     return found;
   }

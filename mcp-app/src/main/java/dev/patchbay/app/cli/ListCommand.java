@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.Secrets;
 import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.Slips;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -32,6 +34,10 @@ final class ListCommand extends ReportingCommand {
           entry == null ? "-" : entry.scope().toString(),
           entry == null ? "invalid" : entry.enabled() ? "enabled" : "disabled",
           commandLine(shape.path("servers").path(name)));
+    }
+    for (Map.Entry<String, JsonNode> entry : registry().shape().path("servers").properties()) {
+      Slips.in(entry.getValue())
+          .forEach(slip -> note("server " + Json.of(entry.getKey()) + ": " + slip));
     }
     registry.invalid().values().forEach(problem -> note(problem.describe()));
     String none = "No servers are registered. Add one with: patchbay add NAME -- COMMAND";

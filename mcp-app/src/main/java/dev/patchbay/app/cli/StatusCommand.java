@@ -95,7 +95,10 @@ final class StatusCommand extends ReportingCommand {
         process.get("clients").elements().stream()
             .map(id -> id.text(""))
             .collect(Collectors.joining(" "));
-    return process.get("pid") + (users.isEmpty() ? "" : " (" + users + ")");
+    String project = process.get("project").text();
+    return process.get("pid")
+        + (project == null ? "" : " in " + project)
+        + (users.isEmpty() ? "" : " (" + users + ")");
   }
 
   private static void addProblem(List<String> parts, Json error) {

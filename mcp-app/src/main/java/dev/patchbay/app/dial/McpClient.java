@@ -91,6 +91,6 @@ public final class McpClient {
                 + response.error().get("code")
                 + ": "
                 + response.error().get("message").text(""),
-            "check the name and the arguments with: patchbay tools SERVER --json");
+            "check the arguments against the schema that \"patchbay tools --json\" shows");
   }
 }

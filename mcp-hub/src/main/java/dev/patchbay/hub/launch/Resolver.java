@@ -175,7 +175,11 @@ public final class Resolver {
         shown + (direct ? " does not exist" : " is not on its PATH"),
         command.strip().contains(" ")
             ? "give the program and each argument as a word of its own: " + add + "PROGRAM ARG..."
-            : add + "/full/path/to/" + shown.substring(shown.lastIndexOf('/') + 1) + " ...");
+            : "give its full path in the entry's \"command\", or with the entry's other options: "
+                + add
+                + "/full/path/to/"
+                + shown.substring(shown.lastIndexOf('/') + 1)
+                + " ...");
   }
 
   private String expandPath(String template) throws PatchbayException {
@@ -206,11 +210,11 @@ public final class Resolver {
       throw failure(
           "missing_variable",
           "it uses ${" + name + "}, which this client does not set",
-          "set "
-              + name
-              + " for the client, or store it: patchbay add "
-              + entry.name()
-              + " --force --save-env ...");
+          name.equals("workspaceFolder")
+              ? "write ${project} for the client's project folder"
+              : "set "
+                  + name
+                  + " for the client, or store it by repeating \"patchbay add\" with --force --save-env");
     }
     return fallback;
   }
@@ -226,7 +230,7 @@ public final class Resolver {
         "no_project",
         "it uses ${project}, and this client is in no project (/, the home folder and a"
             + " client's own settings folder never count as one)",
-        "start the client in a project's folder, or pass --project DIR to patchbay");
+        "start the client in a project's folder, or name one: --project DIR, or over HTTP the header Patchbay-Project");
   }
 
   private PatchbayException failure(String code, String cause, String fix) {

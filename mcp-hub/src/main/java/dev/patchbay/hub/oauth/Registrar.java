@@ -67,7 +67,7 @@ record Registrar(Exchange exchange, Issuer issuer) {
         "register an application with the redirect address http://127.0.0.1:PORT/callback, then:"
             + " patchbay add "
             + exchange.server()
-            + " --force --url URL --client-id ID --callback-port PORT";
+            + " --force --url URL --client-id ID --callback-port PORT; if it takes a fixed token instead, add it with --header 'Authorization: Bearer ${TOKEN}'";
     URI endpoint = issuer.registration();
     if (endpoint == null) {
       throw exchange.failure(

@@ -7,7 +7,6 @@ import dev.patchbay.hub.front.Responder;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ClientCapabilities;
 import dev.patchbay.protocol.mcp.Methods;
-import dev.patchbay.protocol.rpc.ErrorCodes;
 import dev.patchbay.protocol.rpc.Message;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,11 +76,7 @@ final class Errands {
       then.accept(
           Message.result(Json.NULL, Json.object().with("roots", Json.array(tenant.roots()))));
     } else if (needed == null || !tenant.seat().profile().capabilities().has(needed)) {
-      call.fail(
-          ErrorCodes.INTERNAL_ERROR,
-          "The server needs "
-              + requireNonNullElse(needed, method)
-              + ", which this client does not support");
+      call.fail(Failures.cannotAsk(requireNonNullElse(needed, method)));
     } else {
       tenant.ask(errand(method, asked, then), call);
     }

@@ -1,6 +1,7 @@
 package dev.patchbay.hub.servers;
 
 import dev.patchbay.api.Problem;
+import dev.patchbay.persist.registry.Secrets;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.ServerName;
 import java.math.BigDecimal;
@@ -18,6 +19,29 @@ final class Failures {
         "server_start_failed",
         named(server) + " did not start: " + cause + quoted(output),
         "correct its entry or what it complains of; the log is in: patchbay logs " + server);
+  }
+
+  /** A problem that names the server as it is; any other came from a hub at the far end. */
+  static Problem ofServer(ServerName server, Problem problem, Secrets secrets) {
+    return problem.message().startsWith(named(server))
+        ? problem
+        : new Problem(
+            "server_start_failed",
+            named(server) + " did not start: it answered: " + secrets.hide(problem.message()),
+            "correct its entry, or at the far end: " + secrets.hide(problem.fix()));
+  }
+
+  /** {@code fault} words its cause as a clause, and does not name the server. */
+  static Problem unusable(ServerName server, Problem fault) {
+    return new Problem(
+        fault.code(), named(server) + " did not start: " + fault.message(), fault.fix());
+  }
+
+  static Problem cannotAsk(String feature) {
+    return new Problem(
+        "client_lacks_capability",
+        "the server needs " + feature + ", which this client does not support",
+        "use this tool from an AI client that does; \"patchbay call\" answers no questions");
   }
 
   static Problem silent(ServerEntry entry, List<String> output) {

@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out which era a server speaks, and opens the conversation in it. One thread runs it, and
@@ -78,13 +79,7 @@ final class Handshake {
   Opening probeFirst(boolean mayIgnore)
       throws InterruptedException, ExecutionException, TimeoutException {
     CompletableFuture<Message> probe = discover();
-    Message early;
-    try {
-      early =
-          mayIgnore ? probe.get(PROBE_PATIENCE.toMillis(), TimeUnit.MILLISECONDS) : await(probe);
-    } catch (TimeoutException silentOrSlow) {
-      early = null;
-    }
+    Message early = mayIgnore ? peek(probe, PROBE_PATIENCE) : await(probe);
     if (early != null && isDiscovery(early)) {
       return stateless(early, Era.STATELESS);
     }
@@ -93,6 +88,11 @@ final class Handshake {
     }
     // Once "initialize" is sent its answer decides, since a server of both eras takes it as final.
     Message answer = initialize();
+    if (answer.isError() && !isTransportFailure(answer)) {
+      // A server that was only slow may answer the two in either order.
+      boolean saysStateless = supported(answer).anyMatch(ProtocolVersion::isStateless);
+      peek(probe, saysStateless ? Duration.ofNanos(deadline - System.nanoTime()) : PROBE_PATIENCE);
+    }
     Message late = probe.getNow(answer);
     if (probe.isDone() && isDiscovery(late)) {
       return answer.isError()
@@ -100,6 +100,16 @@ final class Handshake {
           : new Opening(answer, Era.STATELESS);
     }
     return new Opening(answer, answer.isError() ? Era.UNKNOWN : Era.HANDSHAKE);
+  }
+
+  /** The answer, or null if it does not come in time. */
+  private static @Nullable Message peek(CompletableFuture<Message> answer, Duration patience)
+      throws InterruptedException, ExecutionException {
+    try {
+      return answer.get(patience.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException silentOrSlow) {
+      return null;
+    }
   }
 
   private Message initialize() throws InterruptedException, ExecutionException, TimeoutException {

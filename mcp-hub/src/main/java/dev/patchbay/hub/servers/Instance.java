@@ -351,14 +351,15 @@ public final class Instance {
     }
   }
 
-  /** Stops the process and forgets its failures. Starts it again if it ran and has a client. */
+  /** Stops the process and forgets its failures. If it ran, starts it again as it was. */
   void restart() {
-    boolean ran = run != null;
+    Tenant starter =
+        run == null ? null : audience.tenants().stream().findFirst().orElse(run.starter());
     stop("it is being restarted");
     backOff.reset();
     failure = null;
-    if (ran) {
-      audience.tenants().stream().findFirst().ifPresent(this::start);
+    if (starter != null) {
+      start(starter);
     }
   }
 

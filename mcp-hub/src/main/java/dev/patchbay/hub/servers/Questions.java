@@ -84,7 +84,7 @@ final class Questions {
       tenant.ask(question, cause);
       return;
     }
-    question.fail(ErrorCodes.METHOD_NOT_FOUND, "The client does not support " + needed);
+    question.fail(ErrorCodes.METHOD_NOT_FOUND, Failures.cannotAsk(needed));
     if (instance.placement().offer().has(needed)) {
       explain(
           "it asked a client for "

@@ -1,5 +1,7 @@
 package dev.patchbay.hub.servers;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Monitor;
@@ -95,7 +97,7 @@ final class Run implements ServerTransport.Listener {
           } catch (TimeoutException e) {
             fail(output -> Failures.silent(entry, output));
           } catch (PatchbayException e) {
-            fail(output -> e.problem());
+            fail(output -> Failures.unusable(instance.name(), e.problem()));
           } catch (IOException | ExecutionException | RuntimeException e) {
             failToStart(String.valueOf(e.getMessage()));
           }
@@ -131,7 +133,7 @@ final class Run implements ServerTransport.Listener {
         // A process that takes no input has most likely exited, and its exit says more.
         monitor.await(() -> over, EXIT_GRACE);
       }
-      fail(output -> unreached);
+      fail(output -> Failures.ofServer(instance.name(), unreached, launch.secrets()));
       return;
     }
     if (answer.isError() || !answer.result().isObject()) {
@@ -167,7 +169,10 @@ final class Run implements ServerTransport.Listener {
       if (!over) {
         settled = true;
         ready = true;
-        LOG.info("server \"{}\" is running", instance.name());
+        LOG.info(
+            "server \"{}\" is running for {}",
+            instance.name(),
+            requireNonNullElse(instance.placement().project(), "no one project"));
         lists.startPublishing();
         align();
         instance.ready();
@@ -275,6 +280,10 @@ final class Run implements ServerTransport.Listener {
 
   boolean isReady() {
     return ready;
+  }
+
+  Tenant starter() {
+    return starter;
   }
 
   long began() {

@@ -101,7 +101,7 @@ public final class ServerPool {
         && theirs.offersTheSameAs(ours);
   }
 
-  Traits traitsOf(ServerEntry entry) {
+  public Traits traitsOf(ServerEntry entry) {
     return traits.computeIfAbsent(
         entry.name().value(), name -> services.catalogs().loadTraits(entry));
   }

@@ -2,6 +2,7 @@ package dev.patchbay.hub.servers;
 
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.control.Control;
+import dev.patchbay.persist.catalog.Traits;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.Scope;
 import dev.patchbay.persist.registry.ServerEntry;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code servers} of a status report. Called under the monitor. */
@@ -24,17 +26,22 @@ public final class ServerStatus {
    * @param unresolved by server, why its entry could not be resolved for the last client that tried
    */
   public static Json of(
-      Registry registry, @Nullable ServerPool pool, Map<String, Problem> unresolved) {
+      Registry registry,
+      @Nullable ServerPool pool,
+      Map<String, Problem> unresolved,
+      Function<ServerEntry, Traits> traits) {
     List<Json> servers = new ArrayList<>();
     for (String name : registry.names()) {
       ServerEntry entry = registry.servers().get(name);
       List<Instance> instances = pool == null ? List.of() : pool.instancesOf(name);
       List<Instance> live = instances.stream().filter(i -> i.pid().isPresent()).toList();
-      Problem problem = registry.invalid().getOrDefault(name, unresolved.get(name));
+      // One client's missing variable is not the server's fault while it runs for others.
+      Problem problem =
+          registry.invalid().getOrDefault(name, live.isEmpty() ? unresolved.get(name) : null);
       for (Instance instance : instances) {
         problem = instance.isRetired() || instance.problem() == null ? problem : instance.problem();
       }
-      boolean isolated = entry != null && pool != null && pool.traitsOf(entry).isolated();
+      boolean isolated = entry != null && traits.apply(entry).isolated();
       servers.add(
           Json.object()
               .with("name", name)

@@ -43,6 +43,11 @@ public final class Template {
     return matcher.appendTail(out).toString();
   }
 
+  /** The text that is no variable and no escape. */
+  static String withoutVariables(String template) {
+    return VARIABLE.matcher(template).replaceAll("");
+  }
+
   /** The environment variables that a template reads. */
   public static List<String> variables(String template) {
     return VARIABLE

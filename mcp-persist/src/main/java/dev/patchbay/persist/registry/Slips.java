@@ -1,0 +1,82 @@
+package dev.patchbay.persist.registry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.patchbay.protocol.json.Json;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Spots what is allowed in an entry but is probably not what was meant. It quotes no value. */
+public final class Slips {
+  private static final List<String> KEYS =
+      List.of(
+          "command",
+          "args",
+          "env",
+          "cwd",
+          "path",
+          "url",
+          "headers",
+          "caFile",
+          "oauth",
+          "scope",
+          "enabled",
+          "disabled",
+          "saved",
+          "idleSeconds",
+          "startTimeoutSeconds",
+          "callTimeoutSeconds");
+
+  private Slips() {}
+
+  /** One remark for each slip, as a clause. */
+  public static List<String> in(JsonNode entry) {
+    List<String> remarks = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> member : entry.properties()) {
+      String key = member.getKey();
+      if (!KEYS.contains(key)) {
+        KEYS.stream()
+            .filter(known -> isNear(key.toLowerCase(Locale.ROOT), known.toLowerCase(Locale.ROOT)))
+            .findFirst()
+            .ifPresent(
+                known ->
+                    remarks.add(Json.of(key) + " is ignored; did you mean \"" + known + "\"?"));
+      }
+    }
+    for (String key : List.of("env", "headers")) {
+      for (Map.Entry<String, JsonNode> member : entry.path(key).properties()) {
+        String value = member.getValue().asText();
+        if (value.matches("\\$[A-Z_][A-Z0-9_]*")
+            || Template.withoutVariables(value).contains("${")) {
+          remarks.add(
+              Json.of(member.getKey())
+                  + " in \""
+                  + key
+                  + "\" is passed as it stands; a variable is written ${NAME}");
+        }
+      }
+    }
+    return remarks;
+  }
+
+  /** Equal but for one letter added, dropped or changed, or two that are swapped. */
+  private static boolean isNear(String a, String b) {
+    int at = Arrays.mismatch(a.toCharArray(), b.toCharArray());
+    if (at < 0) {
+      return true;
+    }
+    return rest(a, at + 1).equals(rest(b, at + 1))
+        || rest(a, at + 1).equals(rest(b, at))
+        || rest(a, at).equals(rest(b, at + 1))
+        || (a.length() == b.length()
+            && a.charAt(at) == b.charAt(at + 1)
+            && a.charAt(at + 1) == b.charAt(at)
+            && rest(a, at + 2).equals(rest(b, at + 2)));
+  }
+
+  private static String rest(String text, int from) {
+    return text.substring(Math.min(from, text.length()));
+  }
+}
