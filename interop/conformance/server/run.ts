@@ -1,7 +1,7 @@
 // Runs the official conformance suite against Patchbay as a server: node run.ts [PATTERN]
 //
 // PATTERN picks hub routes by "route version". The direct route always runs, as the baseline.
-import { EXCEPTIONS } from "./exceptions.ts";
+import { exceptionFor } from "./exceptions.ts";
 import { STATELESS_VERSION } from "./fixture/rpc.ts";
 import { HUB_ROUTES, Routes, VERSIONS, type Route } from "./routes.ts";
 import { requiredScenarios, runSuite, type Check } from "./suite.ts";
@@ -21,7 +21,7 @@ function faults(checks: Check[] | undefined): Check[] {
 
 function judge(route: Route, version: string, scenario: string, found: Check[]): Verdict {
   const name = `${route} ${version} ${scenario}`;
-  const exception = EXCEPTIONS.find((e) => e.scenario === scenario && e.routes.includes(route));
+  const exception = exceptionFor(route, version, scenario);
   const expected = exception?.checks ?? [];
   const complaints = [
     ...found
