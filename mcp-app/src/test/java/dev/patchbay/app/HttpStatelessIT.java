@@ -117,6 +117,26 @@ class HttpStatelessIT extends OnImage {
     }
   }
 
+  @Test
+  void listensToTheProcessThatTakesTheSameClientsCalls() throws Exception {
+    WebClient single = hub.at("/servers/fx/mcp");
+    // Another kind of client leaves a process that the next one's calls can share.
+    Json other =
+        Json.parse(
+            stateless(toolCall(1, "echo", "{}"))
+                .toString()
+                .replace("Capabilities\":{}", "Capabilities\":{\"elicitation\":{}}"));
+    assertThat(single.mirroring(other).post(other).structured().isPresent()).isTrue();
+
+    Json filter = Json.parse(json("{'notifications':{'toolsListChanged':true}}"));
+    Json listen = stateless(request(2, "subscriptions/listen", filter));
+    try (Wire stream = single.mirroring(listen).open("POST", listen)) {
+      assertThat(stream.event().get("method").text()).endsWith("/acknowledged");
+      single.with("Mcp-Param-S", "late").postStateless(toolCall(3, "grow", json("{'s':'late'}")));
+      assertThat(stream.event().get("method").text()).endsWith("/tools/list_changed");
+    }
+  }
+
   private static void assertError(Answer answer, int status, int code) {
     assertThat(answer.errorCode()).as(answer.body()).isEqualTo(code);
     assertThat(answer.status()).as(answer.body()).isEqualTo(status);

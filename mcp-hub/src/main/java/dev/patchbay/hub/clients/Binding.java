@@ -173,11 +173,10 @@ final class Binding implements Tenant {
       return;
     }
     if (!committed && target.catalog() != null && ListKind.askedBy(call.method()) == null) {
+      target = hub.pool().share(target, seat);
       committed = true;
-      Instance shared = hub.pool().share(target, seat);
-      if (!shared.equals(target)) {
-        moveTo(shared, true);
-        target = shared;
+      if (!target.equals(instance)) {
+        moveTo(target, true);
       }
     }
     target.submit(call, this);

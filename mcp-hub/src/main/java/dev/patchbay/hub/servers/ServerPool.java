@@ -19,6 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class ServerPool {
   private final Services services;
   private final Map<Placement, Instance> current = new HashMap<>();
+
+  /**
+   * Where the stateless clients of each placement make their calls. Over HTTP one such client is
+   * several sessions, and its calls, retries and listens must all meet the same process.
+   */
+  private final Map<Placement, Instance> settled = new HashMap<>();
+
   private final Map<String, List<Instance>> byServer = new HashMap<>();
   private final Map<String, Traits> traits = new HashMap<>();
   private final List<ServerName> stopping = new ArrayList<>();
@@ -35,7 +42,13 @@ public final class ServerPool {
 
   /** The instance that a client belongs with. Starts nothing. */
   public Instance place(ServerEntry entry, Launch launch, Seat seat) {
-    return instance(entry, Placement.of(entry, launch, seat, traitsOf(entry)));
+    Instance own = instance(entry, Placement.of(entry, launch, seat, traitsOf(entry)));
+    Instance chosen = isStateless(seat) ? settled.get(own.placement()) : null;
+    return chosen != null && canStay(chosen, own, seat) ? chosen : own;
+  }
+
+  private static boolean isStateless(Seat seat) {
+    return seat.profile().version().isStateless();
   }
 
   private Instance instance(ServerEntry entry, Placement placement) {
@@ -54,8 +67,24 @@ public final class ServerPool {
   /**
    * The instance that should take a client's first call. That is its own, unless the server lists
    * the same under another offer that suits the client too, and sharing that one saves a process.
+   * Stateless clients of the same placement follow the first one's choice, and are moved at once.
    */
   public Instance share(Instance own, Seat seat) {
+    if (!isStateless(seat) || own.isPrivate()) {
+      return choose(own, seat);
+    }
+    if (settled.containsValue(own)) {
+      return own;
+    }
+    Instance chosen = choose(own, seat);
+    settled.put(own.placement(), chosen);
+    if (!chosen.equals(own)) {
+      own.audience().tenants().forEach(Tenant::rebind);
+    }
+    return chosen;
+  }
+
+  private Instance choose(Instance own, Seat seat) {
     if (own.isUsed() || own.isPrivate()) {
       return own;
     }
@@ -154,6 +183,7 @@ public final class ServerPool {
     Set<Instance> unneeded =
         all().stream().filter(Instance::canBeForgotten).collect(Collectors.toSet());
     current.values().removeAll(unneeded);
+    settled.values().removeAll(unneeded);
     byServer.values().forEach(instances -> instances.removeAll(unneeded));
     byServer.values().removeIf(List::isEmpty);
   }
