@@ -166,6 +166,14 @@ class SharingIT extends OnImage {
     assertThat(named.get("hello").get("capabilities").has("roots")).isTrue();
   }
 
+  @Test
+  void aServerStartedBeforeTheClientsRootsAreInIsNeverGivenAGuess() throws Exception {
+    box.addFixture("f", "reads-roots");
+    box.connect("--server", "f").withRoots().initialize(json("{'roots':{}}")).pidOf("");
+    String journal = Files.readString(box.folder("journals").resolve("f"));
+    assertThat(journal).contains(json("'roots':[]")).doesNotContain("file:");
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aSingleServerClientAndAMergedOneShareAProcessWhicheverCameFirst(boolean singleFirst)

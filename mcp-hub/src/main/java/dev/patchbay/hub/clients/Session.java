@@ -122,7 +122,7 @@ public final class Session {
     } else if (call.method().equals(Methods.PING)) {
       call.succeed(Json.object());
     } else if (call.method().equals(Methods.INITIALIZE)) {
-      profile = ClientProfile.of(call.params());
+      greet(call.params());
       operating = false;
       bindings.refresh();
       view.initialize(call);
@@ -155,6 +155,13 @@ public final class Session {
     if (level != null && (logLevel == null || level.compareTo(logLevel) < 0)) {
       logLevel = level;
       bindings.all().forEach(Binding::align);
+    }
+  }
+
+  private void greet(Json hello) {
+    profile = ClientProfile.of(hello);
+    if (profile.offersRoots()) {
+      workspace.expectRoots();
     }
   }
 
@@ -271,7 +278,7 @@ public final class Session {
       announce(EnumSet.allOf(ListKind.class));
       return;
     }
-    profile = ClientProfile.of(state.get("initialize"));
+    greet(state.get("initialize"));
     logLevel = LogLevel.of(state.get("level"));
     bindings.refresh();
     operating = true;

@@ -1,5 +1,7 @@
 package dev.patchbay.hub.clients;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.launch.Project;
 import dev.patchbay.protocol.json.Json;
@@ -15,13 +17,18 @@ final class Workspace {
   private Project project;
   private boolean hasRoots;
 
-  /** Null until the client has given roots that count. */
+  /** Null if the client has no roots that count, and its project stands in. */
   private @Nullable List<Json> roots;
 
   Workspace(Attach client, Path home) {
     this.client = client;
     this.home = home;
     this.project = Project.of(client, List.of(), home);
+  }
+
+  /** The client will give its roots. Until it has, no server may be told of a guess. */
+  void expectRoots() {
+    roots = requireNonNullElse(roots, List.of());
   }
 
   /** Takes the roots that the client has given. */

@@ -221,7 +221,12 @@ public final class Instance {
 
   /** A tenant's log level or roots have changed. */
   public void align() {
-    if (run != null) {
+    Link link = link();
+    if (link != null && !used && !link.activity().hasCalls() && link.questions().hasStaleRoots()) {
+      // A server gives no sign that it has taken in new roots, so the next call could overtake
+      // them.
+      stop("its roots changed before its first call");
+    } else if (run != null) {
       run.align();
     }
   }
@@ -244,6 +249,7 @@ public final class Instance {
   void ready() {
     failure = null;
     lastCall = monitor.now();
+    align();
     dispatchWaiting();
   }
 

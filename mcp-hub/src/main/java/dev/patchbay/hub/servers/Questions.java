@@ -1,5 +1,7 @@
 package dev.patchbay.hub.servers;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.calls.Incoming;
@@ -137,16 +139,20 @@ final class Questions {
     return givenRoots != null;
   }
 
-  /** Tells the server if its project's roots are no longer those it was given. */
-  void announceRoots() {
+  /** Whether the project's roots are no longer those that the server was given. */
+  boolean hasStaleRoots() {
     Path project = instance.placement().project();
     // When the last client leaves, the roots stay as they were for the next.
-    if (project != null && givenRoots != null && !instance.audience().tenants().isEmpty()) {
-      List<Json> roots = instance.audience().roots(project);
-      if (!roots.equals(givenRoots)) {
-        givenRoots = roots;
-        transport.send(Message.notification(Methods.ROOTS_CHANGED, Json.MISSING));
-      }
+    return project != null
+        && givenRoots != null
+        && !instance.audience().tenants().isEmpty()
+        && !instance.audience().roots(project).equals(givenRoots);
+  }
+
+  void announceRoots() {
+    if (hasStaleRoots()) {
+      givenRoots = instance.audience().roots(requireNonNull(instance.placement().project()));
+      transport.send(Message.notification(Methods.ROOTS_CHANGED, Json.MISSING));
     }
   }
 

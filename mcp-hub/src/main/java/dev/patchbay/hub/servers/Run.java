@@ -13,6 +13,7 @@ import dev.patchbay.persist.catalog.Traits;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ClientCapabilities;
+import dev.patchbay.protocol.mcp.ListKind;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
 import dev.patchbay.protocol.rpc.Frame;
@@ -147,7 +148,6 @@ final class Run implements ServerTransport.Listener {
       }
       CatalogSync lists = new CatalogSync(instance, started, monitor, answer.result());
       sync = lists;
-      settled = false;
       if (ProtocolVersion.STATELESS.date().equals(answer.result().get("protocolVersion").text())
           && opening.era() != Traits.Era.UNKNOWN) {
         started.speak(
@@ -174,7 +174,6 @@ final class Run implements ServerTransport.Listener {
             instance.name(),
             requireNonNullElse(instance.placement().project(), "no one project"));
         lists.startPublishing();
-        align();
         instance.ready();
       }
     }
@@ -197,7 +196,8 @@ final class Run implements ServerTransport.Listener {
       if (over || link == null) {
         return;
       }
-      settled |= message.isResponse();
+      // A server reads its roots as it starts if it asks for them before it has listed its tools.
+      settled = settled || message.result().has(ListKind.TOOLS.field());
       if (!settled
           && message.method().equals(Methods.LIST_ROOTS)
           && instance.placement().offer().has(ClientCapabilities.ROOTS)) {
