@@ -25,7 +25,8 @@ final class ListCommand extends ReportingCommand {
   @Override
   public Integer call() throws IOException {
     Registry registry = registry().read();
-    JsonNode shape = reveal ? registry().shape() : Secrets.mask(registry().shape());
+    JsonNode typed = registry().shape();
+    JsonNode shape = reveal ? typed : Secrets.mask(typed);
     Table table = new Table("NAME", "SCOPE", "STATE", "COMMAND");
     for (String name : registry.names()) {
       ServerEntry entry = registry.servers().get(name);
@@ -35,7 +36,7 @@ final class ListCommand extends ReportingCommand {
           entry == null ? "invalid" : entry.enabled() ? "enabled" : "disabled",
           commandLine(shape.path("servers").path(name)));
     }
-    for (Map.Entry<String, JsonNode> entry : registry().shape().path("servers").properties()) {
+    for (Map.Entry<String, JsonNode> entry : typed.path("servers").properties()) {
       Slips.in(entry.getValue())
           .forEach(slip -> note("server " + Json.of(entry.getKey()) + ": " + slip));
     }

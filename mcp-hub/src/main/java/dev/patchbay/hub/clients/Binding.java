@@ -213,10 +213,6 @@ final class Binding implements Tenant {
     return entry.name().value();
   }
 
-  ServerEntry entry() {
-    return entry;
-  }
-
   @Nullable Instance instance() {
     return instance;
   }

@@ -49,11 +49,14 @@ final class Run implements ServerTransport.Listener {
   private final Tenant starter;
   private final Launch launch;
   private final long began;
-  private @Nullable Link link;
-  private @Nullable CatalogSync sync;
-  private final Traits.Era era;
   private final boolean probes;
   private final boolean probeFailed;
+
+  /** A local server of unknown era, which may ignore a probe or exit on it. */
+  private final boolean untried;
+
+  private @Nullable Link link;
+  private @Nullable CatalogSync sync;
   private boolean settled;
   private boolean ready;
   private boolean over;
@@ -66,7 +69,8 @@ final class Run implements ServerTransport.Listener {
     this.starter = starter;
     this.launch = starter.launch();
     this.began = monitor.now();
-    this.era = pool.traitsOf(instance.entry()).era();
+    Traits.Era era = pool.traitsOf(instance.entry()).era();
+    this.untried = era == Traits.Era.UNKNOWN && launch instanceof Executable;
     // A server of both eras is met in the era of the client that it must mirror.
     boolean mirrorsOld = !instance.placement().offer().version().isStateless();
     this.probes =
@@ -90,10 +94,7 @@ final class Run implements ServerTransport.Listener {
               open(
                   started,
                   hello,
-                  probes
-                      ? handshake.probeFirst(
-                          era == Traits.Era.UNKNOWN && launch instanceof Executable)
-                      : handshake.initializeFirst());
+                  probes ? handshake.probeFirst(untried) : handshake.initializeFirst());
             }
           } catch (TimeoutException e) {
             fail(output -> Failures.silent(entry, output));
@@ -227,11 +228,7 @@ final class Run implements ServerTransport.Listener {
   @Override
   public void ended(String cause) {
     synchronized (monitor) {
-      if (!over
-          && sync == null
-          && probes
-          && era == Traits.Era.UNKNOWN
-          && launch instanceof Executable) {
+      if (!over && sync == null && probes && untried) {
         end(Failures.stopped(instance.name(), "it exited when it was probed"));
         instance.retryWithoutProbe(starter);
         return;
