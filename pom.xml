@@ -20,6 +20,9 @@
     <module>mcp-testkit</module>
     <module>mcp-protocol</module>
     <module>mcp-ipc</module>
+    <module>mcp-ipc-windows</module>
+    <module>mcp-session</module>
+    <module>mcp-session-jshell</module>
     <module>mcp-persist</module>
     <module>mcp-secrets-windows</module>
     <module>mcp-scheduler-systemd</module>
@@ -29,6 +32,7 @@
     <module>mcp-hub</module>
     <module>mcp-codemode</module>
     <module>mcp-codemode-js</module>
+    <module>mcp-image</module>
     <module>mcp-app</module>
   </modules>
 
@@ -107,6 +111,26 @@
       <dependency>
         <groupId>dev.patchbay</groupId>
         <artifactId>mcp-codemode-js</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.patchbay</groupId>
+        <artifactId>mcp-session</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.patchbay</groupId>
+        <artifactId>mcp-session-jshell</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.patchbay</groupId>
+        <artifactId>mcp-ipc-windows</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.patchbay</groupId>
+        <artifactId>mcp-image</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

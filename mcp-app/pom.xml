@@ -49,6 +49,19 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-session</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-session-jshell</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-ipc-windows</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -29,6 +29,10 @@
       <artifactId>mcp-persist</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-ipc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

@@ -5,10 +5,13 @@ import org.jspecify.annotations.NullMarked;
 module dev.patchbay.app {
   requires dev.patchbay.codemode;
   requires dev.patchbay.hub;
+  requires dev.patchbay.ipc;
+  requires dev.patchbay.session;
   requires info.picocli;
   requires java.net.http;
   requires org.eclipse.jetty.server;
   requires org.slf4j;
+  requires static dev.patchbay.session.jshell;
   requires static org.jspecify;
 
   opens dev.patchbay.app.cli to

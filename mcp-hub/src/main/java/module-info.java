@@ -7,6 +7,7 @@ module dev.patchbay.hub {
   requires transitive dev.patchbay.persist;
   requires transitive dev.patchbay.plugins;
   requires transitive dev.patchbay.protocol;
+  requires dev.patchbay.ipc;
   requires java.net.http;
   requires org.slf4j;
   requires static org.jspecify;

@@ -20,6 +20,8 @@ class ArchitectureTest {
   private static final List<String> LAYERS =
       List.of(
           "app",
+          "image",
+          "session",
           "codemode",
           "hub",
           "plugins",
@@ -40,6 +42,9 @@ class ArchitectureTest {
     try (DirectoryStream<Path> modules = Files.newDirectoryStream(Path.of(".."), "mcp-*")) {
       for (Path module : modules) {
         String name = module.getFileName().toString().substring("mcp-".length()).replace('-', '.');
+        if (name.equals("bom")) {
+          continue;
+        }
         if (!name.equals("testkit")) {
           assertThat(LAYERS).contains(name.replaceFirst("\\..*", ""));
         }

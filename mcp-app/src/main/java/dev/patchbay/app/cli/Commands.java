@@ -62,6 +62,12 @@ final class Commands {
                   entry("approve", ApproveCommand.class),
                   entry("schedule", ScheduleCommand.class))),
           new Group(
+              "Live sessions",
+              List.of(
+                  entry("sessions", SessionsCommand.class),
+                  entry("session", SessionCommand.class),
+                  entry("jshell", JshellCommand.class))),
+          new Group(
               "Plugins",
               List.of(
                   entry("plugin", PluginCommand.class),
@@ -76,7 +82,8 @@ final class Commands {
                   entry("audit", AuditCommand.class),
                   entry("restart", RestartCommand.class),
                   entry("stop", StopCommand.class),
-                  entry("serve", ServeCommand.class))));
+                  entry("serve", ServeCommand.class),
+                  entry("providers", ProvidersCommand.class))));
 
   private Commands() {}
 

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.patchbay</groupId>
+    <artifactId>patchbay-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>mcp-session-jshell</artifactId>
+  <description>A JShell prompt as a live session</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-session</artifactId>
+    </dependency>
+  </dependencies>
+</project>
