@@ -1,46 +1,95 @@
 import { parseArgs } from "node:util";
+import { isolate } from "../support/namespace.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { referenceServers } from "../support/servers.ts";
-import { largeCalls, smallCalls } from "./calls.ts";
-import { memory } from "./memory.ts";
-import type { Route, RouteFactory } from "./route.ts";
+import { peersAreInstalled } from "./installed.ts";
+import { firstCalls, largeResult, smallCalls, throughput } from "./measures/calls.ts";
+import { memory } from "./measures/memory.ts";
+import { largerMessages, moreClients, moreServers, moreTools } from "./measures/scaling.ts";
+import { coldStart, warmStart } from "./measures/startup.ts";
+import { FULL, type Measure, QUICK } from "./plan.ts";
+import { RealServers } from "./real-servers.ts";
+import { chart } from "./report/chart.ts";
+import { writePage } from "./report/page.ts";
+import { tables } from "./report/tables.ts";
 import { direct } from "./routes/direct.ts";
-import { patchbay } from "./routes/patchbay.ts";
-import { startup } from "./startup.ts";
-import { table } from "./table.ts";
+import { patchbay, patchbayHttp } from "./routes/patchbay.ts";
+import { PEERS } from "./routes/peers.ts";
+import type { Row } from "./row.ts";
 
-/** The first is the baseline of the ratios. To measure another hub, add its route here. */
-const ROUTES: RouteFactory[] = [direct, patchbay];
-
-const FULL = {
-  starts: 11,
-  small: { warmUp: 5000, measured: 5000 },
-  large: { warmUp: 50, measured: 300 },
+const MEASURES: Record<string, Measure> = {
+  small: smallCalls,
+  first: firstCalls,
+  throughput,
+  large: largeResult,
+  warm: warmStart,
+  cold: coldStart,
+  memory,
+  "scale-clients": moreClients,
+  "scale-servers": moreServers,
+  "scale-tools": moreTools,
+  "scale-size": largerMessages,
 };
 
-// Shows that the benchmark runs. Its figures mean little.
-const QUICK = {
-  starts: 1,
-  small: { warmUp: 20, measured: 100 },
-  large: { warmUp: 2, measured: 5 },
-};
+const ROUTES = [direct, patchbay, patchbayHttp, ...PEERS];
 
-const { values } = parseArgs({ options: { quick: { type: "boolean" } } });
-const plan = values.quick ? QUICK : FULL;
+const USAGE = `usage: npm run bench -- [--only NAME,...] [--quick] [--write]
+  --only   Measures, routes or both. A name also selects those that add -SUFFIX to it, unless it
+           is a full name itself. The direct route always runs.
+           measures: ${Object.keys(MEASURES).join(" ")}
+           routes:   ${ROUTES.map((route) => route.id).join(" ")}
+  --quick  Few samples, one real server and no peers: shows only that the benchmark runs.
+  --write  Puts a full run's tables and chart into docs/performance.md.
+example: npm run bench -- --only small,large,patchbay,supergateway`;
 
-const sandbox = new Sandbox();
-try {
-  const data = sandbox.folder("data");
-  const routes: Route[] = [];
-  for (const create of ROUTES) routes.push(await create(sandbox, referenceServers(data)));
-  const rows = [
-    ...(await smallCalls(routes, plan.small)),
-    ...(await largeCalls(routes, plan.large, data)),
-    ...(await startup(routes, plan.starts)),
-    ...(await memory(routes)),
-  ];
-  const names = routes.map((route) => route.name);
-  console.log(table(names, rows));
-} finally {
-  await sandbox.close();
+function refuse(problem: string): never {
+  console.error(`error: ${problem}\n${USAGE}`);
+  process.exit(2);
 }
+
+function options(): { only?: string[]; quick?: boolean; write?: boolean; help?: boolean } {
+  const flag = { type: "boolean" } as const;
+  const only = { type: "string", multiple: true } as const;
+  try {
+    return parseArgs({ options: { only, quick: flag, write: flag, help: flag } }).values;
+  } catch (error) {
+    refuse((error as Error).message);
+  }
+}
+
+function matching(word: string): string[] {
+  const names = [...Object.keys(MEASURES), ...ROUTES.map((route) => route.id)];
+  const found = names.includes(word) ? [word] : names.filter((name) => name.startsWith(`${word}-`));
+  return found.length > 0 ? found : refuse(`no measure or route is named "${word}"`);
+}
+
+const { only = [], quick = false, write, help } = options();
+if (help) {
+  console.log(USAGE);
+  process.exit(0);
+}
+if (write && (quick || only.length > 0)) refuse("--write needs a full run");
+if (!quick && !peersAreInstalled()) refuse("the peers are missing: run `npm ci` in interop/peers");
+
+const chosen = only.flatMap((list) => list.split(",")).flatMap(matching);
+const namedMeasures = Object.keys(MEASURES).filter((name) => chosen.includes(name));
+const measures = namedMeasures.length > 0 ? namedMeasures : Object.keys(MEASURES);
+const routes = ROUTES.some((route) => chosen.includes(route.id))
+  ? ROUTES.filter((route) => route === direct || chosen.includes(route.id))
+  : quick
+    ? [direct, patchbay]
+    : ROUTES;
+
+isolate();
+const data = new Sandbox();
+const setting = { plan: quick ? QUICK : FULL, routes, real: new RealServers(!quick, data.project) };
+const rows: Row[] = [];
+for (const name of measures) {
+  console.error(`${name} (at ${process.uptime().toFixed(0)} s)`);
+  rows.push(...(await MEASURES[name](setting)));
+}
+const report = tables(rows, routes);
+console.log(report);
+data.remove();
+if (write) writePage(report, chart(rows));
+// What a failed peer left running ends with the namespace.
+process.exit(0);

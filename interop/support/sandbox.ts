@@ -1,6 +1,14 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
@@ -18,6 +26,14 @@ interface Status {
   pid?: number;
   servers: { name: string; pids: number[] }[];
 }
+
+/** The settings under trial, which reach Patchbay from the caller's environment. */
+const SETTINGS = Object.fromEntries(
+  ["PATCHBAY_JAVA_OPTS", "PATCHBAY_RELAY"].flatMap((name) => {
+    const value = process.env[name];
+    return value ? [[name, value]] : [];
+  }),
+);
 
 /** A throw-away home with a hub of its own, so that nothing touches the user's. */
 export class Sandbox {
@@ -39,6 +55,7 @@ export class Sandbox {
       HOME: this.folder("home"),
       PATCHBAY_HOME: join(this.#root, "pb"),
       PATH: process.env.PATH ?? "",
+      ...SETTINGS,
     };
   }
 
@@ -60,16 +77,23 @@ export class Sandbox {
     }
   }
 
+  /** Replaces the registry, as an editor would. */
+  writeRegistry(servers: Record<string, Launch>): void {
+    const path = join(this.folder("pb"), "mcp_servers.json");
+    writeFileSync(`${path}.new`, JSON.stringify({ version: 1, servers }, null, 2), { mode: 0o600 });
+    renameSync(`${path}.new`, path);
+  }
+
   async addRemote(name: string, url: string): Promise<void> {
     await this.run(PATCHBAY, ["add", name, "--url", url]);
   }
 
   /** Starts the hub with an HTTP front on loopback, and returns its address. */
-  async serve(): Promise<URL> {
+  async serve(log: "inherit" | "ignore" = "inherit"): Promise<URL> {
     const hub = spawn(PATCHBAY, ["serve", "--listen", "127.0.0.1:0", "--no-auth", "--json"], {
       env: this.env,
       cwd: this.project,
-      stdio: ["ignore", "pipe", "inherit"],
+      stdio: ["ignore", "pipe", log],
     });
     this.#served = once(hub, "exit");
     for await (const line of createInterface({ input: hub.stdout })) {
@@ -113,13 +137,17 @@ export class Sandbox {
 
   async stopHub(): Promise<void> {
     await this.run(PATCHBAY, ["stop"]);
+    await this.#served;
   }
 
   async close(): Promise<void> {
     // Clients first, or one of them could start the hub again.
     await Promise.all(this.#clients.map((client) => client.close()));
     await this.stopHub();
-    await this.#served;
+    this.remove();
+  }
+
+  remove(): void {
     rmSync(this.#root, { recursive: true, force: true });
   }
 }

@@ -32,3 +32,11 @@ function parentOf(pid: string): number | undefined {
     return undefined;
   }
 }
+
+export function kill(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
+  }
+}

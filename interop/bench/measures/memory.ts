@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { pss, withDescendants } from "../../support/processes.ts";
+import { referenceServers } from "../../support/servers.ts";
+import type { Measure, Setting } from "../plan.ts";
+import { Deployment, type Route, type Session } from "../route.ts";
+import { direct } from "../routes/direct.ts";
+import { figure, ofBestPeer, ofDirect } from "../row.ts";
+import { interleave, repeat, slope, summarize, together } from "../sampling.ts";
+
+interface Footprint {
+  total: number;
+  idleHub?: number;
+  furtherClient: number;
+}
+
+export const memory: Measure = async (setting) => {
+  const { plan, real } = setting;
+  await real.prepare();
+  const routes = setting.routes.filter((route) => !route.callsOnly);
+  // One route at a time: two that ran together would split the cost of the pages that they share.
+  const samples = await interleave(routes, 1, (route) => {
+    const deployment = real.deploy(route);
+    return footprint(setting, route, deployment).finally(() => deployment.close());
+  });
+  const server = await idleNodeServer(setting);
+  return [
+    {
+      label: `Memory of everything, ${plan.clients} clients and ${real.count} servers`,
+      unit: "MiB",
+      values: summarize(samples, ([{ total }]) => total),
+      target: ofDirect(0.3, "30% of direct"),
+    },
+    {
+      label: "Memory of the idle hub",
+      unit: "MiB",
+      values: summarize(samples, ([{ idleHub }]) => idleHub),
+      target: ofBestPeer(1, "below every peer's"),
+    },
+    {
+      label: "Memory for each further client",
+      unit: "MiB",
+      values: summarize(samples, ([{ furtherClient }]) => furtherClient),
+      target: { text: "a quarter of an idle Node server's", bound: () => server / 4 },
+      note: `an idle Node server takes ${figure(server, "MiB")}`,
+    },
+  ];
+};
+
+async function footprint(
+  { plan, real }: Setting,
+  route: Route,
+  deployment: Deployment,
+): Promise<Footprint> {
+  const sessions: Session[] = [];
+  async function addClient(): Promise<void> {
+    const session = await real.connect(deployment);
+    await real.useAll(session);
+    sessions.push(session);
+  }
+
+  if (route.side === "direct") {
+    await repeat(plan.clients, addClient);
+    const total = pss(withDescendants(sessions.flatMap((session) => session.pids)));
+    return { total, furtherClient: total / plan.clients };
+  }
+
+  async function startAndList(): Promise<void> {
+    await deployment.hub.start();
+    await (await real.connect(deployment)).close();
+  }
+  await startAndList();
+  if (route.side === "patchbay") {
+    // As on any day but the first, it has a catalog and so starts no server.
+    await deployment.stop();
+    await startAndList();
+  }
+  const hub = await deployment.hub.pids();
+  await sleep(plan.idleMs);
+  // A peer that runs once for each server is charged for just one of its processes.
+  const idleHub = pss(hub) / hub.length;
+
+  await repeat(plan.clients, addClient);
+  const total = pss(withDescendants([...hub, ...sessions.flatMap((session) => session.pids)]));
+
+  const growth = [pssWithoutServers(hub, sessions)];
+  await repeat(plan.furtherClients, async () => {
+    await addClient();
+    growth.push(pssWithoutServers(hub, sessions));
+  });
+  return { total, idleHub, furtherClient: slope(growth) };
+}
+
+/** The hub and the relays. The hub may still be the child of the relay that started it. */
+export function pssWithoutServers(hub: number[], sessions: Session[]): number {
+  const behindHub = new Set(withDescendants(hub));
+  const started = withDescendants(sessions.flatMap((session) => session.pids));
+  return pss([...hub, ...started.filter((pid) => !behindHub.has(pid))]);
+}
+
+/** One of several copies, which share Node's own pages as a user's servers do. */
+async function idleNodeServer({ plan }: Setting): Promise<number> {
+  const deployment = new Deployment(direct, (sandbox) => ({
+    memory: referenceServers(sandbox.project).memory,
+  }));
+  const sessions = await together(plan.clients, () => deployment.open());
+  await sleep(plan.idleMs);
+  const each = pss(sessions.flatMap((session) => session.pids)) / sessions.length;
+  await deployment.close();
+  return each;
+}

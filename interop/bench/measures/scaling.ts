@@ -1,0 +1,67 @@
+import { echoRig, largeCall, type Shape, smallCall } from "../echo.ts";
+import type { Measure, Plan } from "../plan.ts";
+import type { Session } from "../route.ts";
+import { patchbay } from "../routes/patchbay.ts";
+import { figure, type Row, type Unit } from "../row.ts";
+import { median, repeat, timed, together } from "../sampling.ts";
+import { pssWithoutServers } from "./memory.ts";
+
+/** A load whose work is in proportion to one size. */
+interface Load extends Shape {
+  clients?: number;
+  /** What each client does, all at once. */
+  work(session: Session): Promise<unknown>;
+}
+
+export const moreClients = scaling("clients", "clients", (clients) => ({
+  clients,
+  work: (session) => repeat(100, () => smallCall(session)),
+}));
+
+export const moreServers = scaling("servers", "servers", (servers) => ({
+  servers,
+  tools: 10,
+  async work(session) {
+    await session.listTools();
+    await together(servers, (server) => repeat(20, () => smallCall(session, server)));
+  },
+}));
+
+export const moreTools = scaling("tools", "tools", (tools) => ({
+  tools,
+  work: (session) => session.listTools(),
+}));
+
+export const largerMessages = scaling("message size", "bytes", (bytes) => ({
+  work: (session) => largeCall(session, bytes),
+}));
+
+function scaling(what: string, key: keyof Plan["scale"], load: (size: number) => Load): Measure {
+  return async ({ plan }) => {
+    const { factor } = plan.scaling;
+    const sizes = [plan.scale[key], plan.scale[key] * factor];
+    // One after the other, or the two hubs would share pages.
+    const [small, large] = await repeat(2, (index) => cost(plan, load(sizes[index])));
+    const [from, to] = sizes.map((size) => size.toLocaleString("en-US"));
+    const row = (part: "time" | "memory", unit: Unit): Row => ({
+      label: `${factor} times the ${what}, ${part}`,
+      unit: "×",
+      values: new Map([[patchbay, large[part] / small[part]]]),
+      target: { text: "in proportion", bound: () => factor },
+      note: `${figure(small[part], unit)} at ${from} ${key}, ${figure(large[part], unit)} at ${to}`,
+    });
+    return [row("time", "ms"), row("memory", "MiB")];
+  };
+}
+
+async function cost(plan: Plan, load: Load): Promise<{ time: number; memory: number }> {
+  const { deployment, session, close } = await echoRig(patchbay, load);
+  const sessions = [session, ...(await together((load.clients ?? 1) - 1, () => deployment.open()))];
+  const { warmUp, measured } = plan.scaling;
+  const times = await repeat(warmUp + measured, () =>
+    timed(() => Promise.all(sessions.map(load.work))),
+  );
+  const memory = pssWithoutServers(await deployment.hub.pids(), sessions);
+  await close();
+  return { time: median(times.slice(warmUp)), memory };
+}

@@ -1,0 +1,59 @@
+import type { RealServers } from "./real-servers.ts";
+import type { Route } from "./route.ts";
+import type { Row } from "./row.ts";
+
+/** How much is measured. */
+export const FULL = {
+  /** Rounds of `block` calls. */
+  small: { warmUp: 50, measured: 50 },
+  block: 100,
+  freshHubs: 5,
+  firstCalls: 200,
+  busyClients: 16,
+  sliceMs: 300,
+  /** Rounds of as many calls as fit in `sliceMs`, here and for `large`. */
+  throughput: { warmUp: 6, measured: 5 },
+  large: { warmUp: 1, measured: 3 },
+  largeBytes: 10_000_000,
+  warmStarts: { warmUp: 0, measured: 5 },
+  coldStarts: { warmUp: 0, measured: 3 },
+  clients: 5,
+  furtherClients: 10,
+  /** Long enough for Node to collect its garbage, which it does after 8 idle seconds. */
+  idleMs: 10_000,
+  scaling: { warmUp: 6, measured: 9, factor: 10 },
+  /** The smaller of the two sizes. */
+  scale: { clients: 5, servers: 4, tools: 500, bytes: 1_000_000 },
+};
+
+export type Plan = typeof FULL;
+
+const ONCE = { warmUp: 0, measured: 1 };
+
+/** Shows that the benchmark runs. Its figures mean little. */
+export const QUICK: Plan = {
+  small: ONCE,
+  block: 100,
+  freshHubs: 1,
+  firstCalls: 20,
+  busyClients: 2,
+  throughput: ONCE,
+  sliceMs: 50,
+  large: ONCE,
+  largeBytes: 1_000_000,
+  warmStarts: ONCE,
+  coldStarts: ONCE,
+  clients: 1,
+  furtherClients: 1,
+  idleMs: 0,
+  scaling: { ...ONCE, factor: 2 },
+  scale: { clients: 1, servers: 1, tools: 10, bytes: 8000 },
+};
+
+export interface Setting {
+  plan: Plan;
+  routes: Route[];
+  real: RealServers;
+}
+
+export type Measure = (setting: Setting) => Promise<Row[]>;
