@@ -3,7 +3,6 @@ import org.jspecify.annotations.NullMarked;
 /** The {@code patchbay} command. */
 @NullMarked
 module dev.patchbay.app {
-  requires dev.patchbay.codemode;
   requires dev.patchbay.hub;
   requires dev.patchbay.ipc;
   requires dev.patchbay.session;
@@ -11,6 +10,8 @@ module dev.patchbay.app {
   requires java.net.http;
   requires org.eclipse.jetty.server;
   requires org.slf4j;
+  requires static dev.patchbay.codemode;
+  requires static dev.patchbay.plugins;
   requires static dev.patchbay.session.jshell;
   requires static org.jspecify;
 

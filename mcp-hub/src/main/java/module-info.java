@@ -5,11 +5,11 @@ import org.jspecify.annotations.NullMarked;
 module dev.patchbay.hub {
   requires transitive dev.patchbay.api;
   requires transitive dev.patchbay.persist;
-  requires transitive dev.patchbay.plugins;
   requires transitive dev.patchbay.protocol;
   requires dev.patchbay.ipc;
   requires java.net.http;
   requires org.slf4j;
+  requires static dev.patchbay.plugins;
   requires static org.jspecify;
 
   exports dev.patchbay.hub;
@@ -20,6 +20,8 @@ module dev.patchbay.hub {
   exports dev.patchbay.hub.search;
   exports dev.patchbay.hub.web;
 
+  // The plugin module provides this, and so is resolved wherever it is on the module path.
+  uses dev.patchbay.api.environment.EnvironmentProvider;
   uses dev.patchbay.api.scripts.ScriptEngine;
   uses dev.patchbay.hub.search.ToolSearch;
 }

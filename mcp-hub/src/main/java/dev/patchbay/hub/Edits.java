@@ -6,14 +6,13 @@ import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.clients.Directory;
 import dev.patchbay.hub.clients.Session;
 import dev.patchbay.hub.clients.Surroundings;
-import dev.patchbay.hub.plugins.Shelf;
+import dev.patchbay.hub.extras.Shelf;
 import dev.patchbay.hub.servers.ServerPool;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.RegistryFile;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.Template;
-import dev.patchbay.plugins.store.InstalledPlugin;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Collections;
@@ -36,8 +35,7 @@ final class Edits {
   private final Collection<Session> sessions;
   private final RegistryWatch watch;
   private final SecretWatch secretWatch;
-  private final EnvironmentWatch environmentWatch;
-  private final PluginWatch pluginWatch;
+  private List<List<Object>> shelfSeen;
 
   /** {@code sessions} is the hub's own collection, which its monitor guards. */
   Edits(Folders folders, Surroundings hub, Collection<Session> sessions) {
@@ -48,8 +46,7 @@ final class Edits {
     this.sessions = sessions;
     this.watch = new RegistryWatch(new RegistryFile(folders.registry()), monitor);
     this.secretWatch = new SecretWatch(hub.secrets());
-    this.environmentWatch = new EnvironmentWatch(folders);
-    this.pluginWatch = new PluginWatch(shelf);
+    this.shelfSeen = Collections.nCopies(shelf.files().size(), List.of());
   }
 
   /**
@@ -58,7 +55,7 @@ final class Edits {
    */
   synchronized void takeUp() {
     readPlugins();
-    renew(secretWatch.poll(), environmentWatch.poll());
+    renew(secretWatch.poll(), Set.of());
     try {
       watch.poll().ifPresent(this::apply);
     } catch (IOException e) {
@@ -97,27 +94,19 @@ final class Edits {
   }
 
   private void readPlugins() {
-    List<InstalledPlugin> before = shelf.stock().plugins();
-    if (!pluginWatch.poll()) {
+    List<List<Object>> stamps = shelf.files().stream().map(FileStamp::of).toList();
+    if (stamps.equals(shelfSeen)) {
       return;
     }
-    List<InstalledPlugin> after = shelf.stock().plugins();
+    shelfSeen = stamps;
+    Shelf.Changes stale = shelf.reload();
     change(
         () -> {
-          directory.install(after);
-          // After an update, a server with the same entry is another program.
-          after.stream()
-              .filter(
-                  plugin ->
-                      before.stream()
-                          .anyMatch(
-                              old ->
-                                  old.name().equals(plugin.name())
-                                      && !old.approved().equals(plugin.approved())))
-              .flatMap(plugin -> plugin.servers().stream())
-              .forEach(server -> pool.retire(server.name()));
+          directory.install(shelf.servers(), shelf.disabledServers());
+          stale.servers().forEach(pool::retire);
           sessions.forEach(Session::pluginsChanged);
         });
+    renew(Set.of(), stale.environments());
   }
 
   private void change(Runnable ofDirectory) {

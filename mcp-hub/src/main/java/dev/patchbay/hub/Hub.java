@@ -12,10 +12,10 @@ import dev.patchbay.hub.clients.Surroundings;
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.Selection;
+import dev.patchbay.hub.extras.Shelf;
 import dev.patchbay.hub.front.Peer;
 import dev.patchbay.hub.launch.SecretSource;
 import dev.patchbay.hub.ondemand.Engines;
-import dev.patchbay.hub.plugins.Shelf;
 import dev.patchbay.hub.process.Ledger;
 import dev.patchbay.hub.servers.Catalogs;
 import dev.patchbay.hub.servers.Instance;
@@ -68,7 +68,7 @@ final class Hub {
     SecretSource secrets = new SecretSource(folders);
     this.audit = new AuditLog(folders, settings.droppedLogLines());
     this.engines = new Engines(settings.variables());
-    this.shelf = new Shelf(folders);
+    this.shelf = Shelves.open(folders);
     this.starter = new Starter(settings, ledger, budget, shelf);
     this.catalogs = new Catalogs(folders);
     this.pool =

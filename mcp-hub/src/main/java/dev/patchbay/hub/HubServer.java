@@ -17,7 +17,6 @@ import dev.patchbay.persist.catalog.PinStore;
 import dev.patchbay.persist.files.FileMutex;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.registry.Registry;
-import dev.patchbay.plugins.store.KnownServers;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -113,7 +112,7 @@ public final class HubServer {
     Registry registry = Registry.EMPTY;
     Json fault = Json.NULL;
     try {
-      registry = KnownServers.read(folders);
+      registry = Shelves.knownServers(folders);
     } catch (PatchbayException e) {
       fault = Control.toJson(e.problem());
     }

@@ -1,12 +1,12 @@
 package dev.patchbay.hub;
 
 import dev.patchbay.api.Variables;
+import dev.patchbay.hub.extras.Shelf;
 import dev.patchbay.hub.launch.Endpoint;
 import dev.patchbay.hub.launch.Launch;
 import dev.patchbay.hub.launch.LocalProgram;
 import dev.patchbay.hub.launch.RemoteProgram;
 import dev.patchbay.hub.oauth.Logins;
-import dev.patchbay.hub.plugins.Shelf;
 import dev.patchbay.hub.process.Ledger;
 import dev.patchbay.hub.process.ServerProcess;
 import dev.patchbay.hub.remote.RemoteServer;
@@ -54,11 +54,7 @@ final class Starter implements Services.Connector {
       case LocalProgram program -> ServerProcess.start(program, log, ledger, budget);
       case RemoteProgram program ->
           ServerProcess.adopt(
-              program.start(settings.folders(), settings.variables()),
-              program,
-              log,
-              ledger,
-              budget);
+              shelf.start(program, settings.variables()), program, log, ledger, budget);
       case Endpoint endpoint ->
           RemoteServer.connect(server, endpoint, logins.credentials(server, endpoint), log, budget);
     };

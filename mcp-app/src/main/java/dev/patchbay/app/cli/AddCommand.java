@@ -14,6 +14,7 @@ import dev.patchbay.app.browse.Interview;
 import dev.patchbay.app.browse.Listing;
 import dev.patchbay.app.browse.McpRegistry;
 import dev.patchbay.app.browse.Way;
+import dev.patchbay.app.dial.Known;
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.persist.registry.RegistryFile;
 import dev.patchbay.persist.registry.Scope;
@@ -21,7 +22,6 @@ import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.Slips;
 import dev.patchbay.persist.registry.Template;
 import dev.patchbay.persist.secrets.Vault;
-import dev.patchbay.plugins.environments.Environments;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -126,10 +126,7 @@ final class AddCommand extends ReportingCommand {
   @Override
   public Integer call() throws IOException {
     if (isElsewhere()) {
-      try (Environments environments =
-          new Environments(invocation().folders(), invocation().variables())) {
-        environments.entry(on);
-      }
+      Known.requireEnvironment(on, invocation());
     }
     if (listingOptions.isUsed()) {
       return addListed();

@@ -14,6 +14,7 @@ import dev.patchbay.app.terminal.Style;
 import dev.patchbay.app.terminal.Text;
 import dev.patchbay.codemode.wrappers.WrapperFolders;
 import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.control.Part;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -87,7 +88,8 @@ final class ApproveCommand extends ReportingCommand {
 
   private boolean hasWrappers() {
     try {
-      return !new WrapperFolders(invocation().folders(), invocation().launcher()).list().isEmpty();
+      return Part.CODE_MODE.isPresent()
+          && !new WrapperFolders(invocation().folders(), invocation().launcher()).list().isEmpty();
     } catch (IOException reportedBySync) {
       return true;
     }

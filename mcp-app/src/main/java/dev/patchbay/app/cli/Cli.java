@@ -3,12 +3,14 @@ package dev.patchbay.app.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.patchbay.api.Nearest;
+import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.app.dial.Invocation;
 import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.app.terminal.Screen;
 import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.control.Part;
 import dev.patchbay.protocol.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +80,10 @@ public final class Cli {
     if (!name.startsWith("-") && !Commands.all().containsKey(name)) {
       return fail(unknown("patchbay", name, Commands.summaries().keySet(), ""), json);
     }
+    Part missing = Commands.missingFor(name).orElse(null);
+    if (missing != null) {
+      return fail(new PatchbayException(missing.missing("\"patchbay " + name + "\"")), json);
+    }
     return parser(name, invocation)
         .setParameterExceptionHandler((mistake, ignored) -> fail(usage(mistake), json))
         .setExecutionExceptionHandler((failure, command, parsed) -> fail(failure, json))
@@ -90,7 +96,7 @@ public final class Cli {
     line.getCommandSpec().version("patchbay " + invocation.version());
     line.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Commands::list);
     Class<?> command = Commands.all().get(name);
-    if (command != null) {
+    if (command != null && Commands.missingFor(name).isEmpty()) {
       line.addSubcommand(name, command);
     }
     return line.setExpandAtFiles(false) // npm packages are named "@scope/name".

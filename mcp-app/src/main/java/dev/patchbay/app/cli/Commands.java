@@ -4,9 +4,11 @@ import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
 import dev.patchbay.app.completion.Completer;
+import dev.patchbay.hub.control.Part;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Help.Column;
@@ -85,7 +87,28 @@ final class Commands {
                   entry("serve", ServeCommand.class),
                   entry("providers", ProvidersCommand.class))));
 
+  /** The commands that an image may lack the module for. */
+  private static final Map<String, Part> NEEDS =
+      Map.of(
+          "wrappers",
+          Part.CODE_MODE,
+          "jshell",
+          Part.JSHELL,
+          "plugin",
+          Part.PLUGINS,
+          "env",
+          Part.PLUGINS,
+          "grant",
+          Part.PLUGINS,
+          "revoke",
+          Part.PLUGINS);
+
   private Commands() {}
+
+  /** The module that a command needs and this image lacks, if there is one. */
+  static Optional<Part> missingFor(String name) {
+    return Optional.ofNullable(NEEDS.get(name)).filter(part -> !part.isPresent());
+  }
 
   /** The class of each command, by name. */
   static Map<String, Class<?>> all() {
@@ -106,7 +129,11 @@ final class Commands {
             (name, type) -> {
               Command command = requireNonNull(type.getAnnotation(Command.class));
               if (!command.hidden()) {
-                summaries.put(name, Completer.summary(command.description()));
+                summaries.put(
+                    name,
+                    missingFor(name)
+                        .map(part -> "(not in this image: needs " + part.artifact() + ")")
+                        .orElse(Completer.summary(command.description())));
               }
             });
     return summaries;

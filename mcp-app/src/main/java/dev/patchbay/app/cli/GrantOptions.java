@@ -4,8 +4,8 @@ import dev.patchbay.api.Visible;
 import dev.patchbay.api.environment.Environment;
 import dev.patchbay.api.environment.FilePath;
 import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.dial.Known;
 import dev.patchbay.app.dial.UsageException;
-import dev.patchbay.plugins.environments.Environments;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +31,7 @@ final class GrantOptions {
   Json request(Invocation invocation, @Nullable String folder) throws IOException {
     Json request = Json.object().with("client", client).with("environment", environment);
     if (environment != null) {
-      try (Environments environments =
-          new Environments(invocation.folders(), invocation.variables())) {
-        environments.entry(environment);
-      }
+      Known.requireEnvironment(environment, invocation);
     }
     if (folder == null) {
       return request;

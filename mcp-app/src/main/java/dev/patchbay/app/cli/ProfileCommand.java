@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.patchbay.api.Nearest;
 import dev.patchbay.api.Problem;
+import dev.patchbay.app.dial.Known;
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.app.terminal.Text;
 import dev.patchbay.hub.control.Control;
@@ -12,7 +13,6 @@ import dev.patchbay.persist.registry.Profile;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.RegistryFile;
 import dev.patchbay.persist.registry.ToolFilter;
-import dev.patchbay.plugins.store.KnownServers;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -116,7 +116,7 @@ final class ProfileCommand {
         throw new UsageException(
             "the profile was not saved: " + e.getMessage(), "see: patchbay profile set --help");
       }
-      Set<String> known = KnownServers.namesForProfiles(invocation().folders());
+      Set<String> known = Known.namesForProfiles(invocation().folders());
       for (String stray : registry().read().profiles().require(name).strays(known)) {
         note((Json.of(stray) + " fits no server or plugin. " + Nearest.hint(stray, known)).strip());
       }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.dial.Known;
 import dev.patchbay.app.terminal.Screen;
 import dev.patchbay.app.terminal.Style;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.RegistryFile;
-import dev.patchbay.plugins.store.KnownServers;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ abstract class Subcommand implements Callable<Integer> {
 
   /** The registry with the servers of the enabled plugins. */
   final Registry servers() throws IOException {
-    return KnownServers.read(invocation().folders());
+    return Known.servers(invocation().folders());
   }
 
   /** A remark beside the command's result, which scripts need not read. */

@@ -2,6 +2,7 @@ package dev.patchbay.app.cli;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.dial.Known;
 import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.app.dial.ServerChecks;
 import dev.patchbay.app.dial.UsageException;
@@ -10,7 +11,6 @@ import dev.patchbay.app.sync.Sync;
 import dev.patchbay.app.sync.SyncReport;
 import dev.patchbay.persist.files.FileMutex;
 import dev.patchbay.persist.registry.Registry;
-import dev.patchbay.plugins.store.KnownServers;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,7 +71,7 @@ final class SyncCommand extends ReportingCommand {
     FileMutex turn = Sync.takeTurn(job.folders(), progress(0));
     try (turn;
         JobHub hub = new JobHub(job)) {
-      Registry registry = KnownServers.read(job.folders());
+      Registry registry = Known.servers(job.folders());
       List<String> names = chosen(registry);
       Sync sync = new Sync(job, settings, hub, progress(names.size()));
       SyncReport report = sync.run(registry, names);

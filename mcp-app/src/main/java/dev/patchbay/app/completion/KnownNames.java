@@ -3,6 +3,8 @@ package dev.patchbay.app.completion;
 import dev.patchbay.api.Provider;
 import dev.patchbay.api.secrets.SecretStoreProvider;
 import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.dial.Known;
+import dev.patchbay.hub.control.Part;
 import dev.patchbay.persist.catalog.CatalogStore;
 import dev.patchbay.persist.clients.Clients;
 import dev.patchbay.persist.registry.Registry;
@@ -10,7 +12,6 @@ import dev.patchbay.persist.registry.Scope;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.secrets.Vault;
 import dev.patchbay.plugins.environments.Environments;
-import dev.patchbay.plugins.store.KnownServers;
 import dev.patchbay.plugins.store.PluginStore;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.Set;
 
 /** The names that an argument may take, from files alone: no hub is started or asked. */
 public final class KnownNames {
@@ -34,6 +36,9 @@ public final class KnownNames {
    * @param earlier the positional arguments before it, by label
    */
   Candidates of(String label, Map<String, String> earlier) throws IOException {
+    if (Set.of("PLUGIN", "ENV").contains(label) && !Part.PLUGINS.isPresent()) {
+      return Candidates.NOTHING;
+    }
     return switch (label) {
       case "SERVER" -> Candidates.of(registry().names());
       case "PROFILE" -> Candidates.of(registry().profiles().names());
@@ -58,7 +63,7 @@ public final class KnownNames {
   }
 
   private Registry registry() throws IOException {
-    return KnownServers.read(invocation.folders());
+    return Known.servers(invocation.folders());
   }
 
   private Candidates environments() throws IOException {

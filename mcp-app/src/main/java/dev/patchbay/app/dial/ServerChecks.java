@@ -9,7 +9,6 @@ import dev.patchbay.hub.control.Selection;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.ServerEntry;
-import dev.patchbay.plugins.store.KnownServers;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -75,7 +74,7 @@ public final class ServerChecks {
       Invocation invocation, Collection<String> servers, Consumer<Result> progress)
       throws IOException {
     Folders folders = invocation.folders();
-    Registry registry = KnownServers.read(folders);
+    Registry registry = Known.servers(folders);
     Attach here = invocation.asClient(null, null, true);
     Path cwd = invocation.cwd().toRealPath();
     Function<String, Attach> clients =

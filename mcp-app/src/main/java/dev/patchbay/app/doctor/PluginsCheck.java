@@ -2,6 +2,7 @@ package dev.patchbay.app.doctor;
 
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.environment.Environment;
+import dev.patchbay.hub.control.Part;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.plugins.environments.Environments;
 import dev.patchbay.plugins.resolve.PluginResolver;
@@ -19,6 +20,9 @@ final class PluginsCheck implements Check {
 
   @Override
   public void run(Examination exam, Findings findings) throws IOException {
+    if (!Part.PLUGINS.isPresent()) {
+      return;
+    }
     Folders folders = exam.folders();
     Variables variables = exam.invocation().variables();
     PluginStore store = new PluginStore(folders);

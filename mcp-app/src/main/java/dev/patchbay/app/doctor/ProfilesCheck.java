@@ -2,9 +2,9 @@ package dev.patchbay.app.doctor;
 
 import dev.patchbay.api.Nearest;
 import dev.patchbay.api.Problem;
+import dev.patchbay.app.dial.Known;
 import dev.patchbay.persist.registry.Profile;
 import dev.patchbay.persist.registry.Registry;
-import dev.patchbay.plugins.store.KnownServers;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.util.Map;
@@ -22,9 +22,7 @@ final class ProfilesCheck implements Check {
     Registry registry = exam.registry().orElse(Registry.EMPTY);
     registry.profiles().invalid().forEach(findings::error);
     Set<String> known =
-        registry.profiles().usable().isEmpty()
-            ? Set.of()
-            : KnownServers.namesForProfiles(exam.folders());
+        registry.profiles().usable().isEmpty() ? Set.of() : Known.namesForProfiles(exam.folders());
     for (Map.Entry<String, Profile> profile : registry.profiles().usable().entrySet()) {
       for (String server : profile.getValue().strays(known)) {
         findings.warning(

@@ -2,11 +2,11 @@ package dev.patchbay.app.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.patchbay.api.Problem;
+import dev.patchbay.app.dial.Known;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.RegistryFile;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.Slips;
-import dev.patchbay.plugins.store.KnownServers;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.util.Map;
@@ -22,7 +22,7 @@ final class RegistryCheck implements Check {
   public void run(Examination exam, Findings findings) throws IOException {
     RegistryFile file = new RegistryFile(exam.folders().registry());
     Registry registry = file.read();
-    exam.found(KnownServers.read(exam.folders()));
+    exam.found(Known.servers(exam.folders()));
     registry.invalid().forEach(findings::error);
     String fix = "correct it in " + file.path();
     for (Map.Entry<String, JsonNode> entry : file.shape().path("servers").properties()) {

@@ -10,9 +10,9 @@ import dev.patchbay.app.terminal.Progress;
 import dev.patchbay.app.terminal.Text;
 import dev.patchbay.app.wrappers.HubTools;
 import dev.patchbay.codemode.wrappers.FolderReport;
-import dev.patchbay.codemode.wrappers.WrapperFolders;
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.control.Part;
 import dev.patchbay.hub.control.Selection;
 import dev.patchbay.persist.catalog.CatalogStore;
 import dev.patchbay.persist.files.FileMutex;
@@ -123,8 +123,9 @@ public final class Sync {
           return hub.open(client);
         };
     List<FolderReport> wrappers =
-        new WrapperFolders(invocation.folders(), invocation.launcher())
-            .regenerateAll(new HubTools(invocation, refreshing));
+        Part.CODE_MODE.isPresent()
+            ? new HubTools(invocation, refreshing).regenerateWrappers()
+            : List.of();
     results.replaceAll(
         (server, result) -> last.advance(result, requireNonNull(clients.get(server)).project()));
     last.save(registry.names());

@@ -30,13 +30,19 @@ public record SyncReport(
 
   public boolean succeeded() {
     return servers.stream().noneMatch(result -> stateOf(result).equals("failed"))
-        && wrappers.stream().allMatch(folder -> folder.problems().isEmpty());
+        && (wrappers.isEmpty()
+            || wrappers.stream().allMatch(folder -> folder.problems().isEmpty()));
   }
 
   public Json json() {
+    // No method reference: it would load a class that an image may lack.
+    List<Json> folders = new ArrayList<>();
+    for (FolderReport folder : wrappers) {
+      folders.add(folder.toJson());
+    }
     return Json.object()
         .with("servers", Json.array(servers.stream().map(SyncReport::json).toList()))
-        .with("wrappers", Json.array(wrappers.stream().map(FolderReport::toJson).toList()));
+        .with("wrappers", Json.array(folders));
   }
 
   private static Json json(ServerChecks.Result result) {

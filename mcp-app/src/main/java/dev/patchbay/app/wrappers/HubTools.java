@@ -3,14 +3,16 @@ package dev.patchbay.app.wrappers;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.app.dial.HubLink;
 import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.dial.Known;
 import dev.patchbay.app.dial.McpClient;
 import dev.patchbay.app.dial.ServerChecks;
+import dev.patchbay.codemode.wrappers.FolderReport;
 import dev.patchbay.codemode.wrappers.ToolSource;
+import dev.patchbay.codemode.wrappers.WrapperFolders;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.ServerName;
-import dev.patchbay.plugins.store.KnownServers;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.Apps;
 import java.io.IOException;
@@ -33,6 +35,11 @@ public final class HubTools implements ToolSource {
   public HubTools(Invocation invocation, ServerChecks.Dialer dialer) {
     this.invocation = invocation;
     this.dialer = dialer;
+  }
+
+  /** Writes every registered folder of wrappers anew. */
+  public List<FolderReport> regenerateWrappers() throws IOException {
+    return new WrapperFolders(invocation.folders(), invocation.launcher()).regenerateAll(this);
   }
 
   @Override
@@ -115,6 +122,6 @@ public final class HubTools implements ToolSource {
   }
 
   private Registry registry() throws IOException {
-    return KnownServers.read(invocation.folders());
+    return Known.servers(invocation.folders());
   }
 }

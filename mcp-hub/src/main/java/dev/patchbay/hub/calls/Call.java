@@ -127,6 +127,14 @@ public final class Call {
     request = request.withParam(name, value);
   }
 
+  /**
+   * Fixes a tool call's name and arguments: of two members with one name, a server may read the one
+   * that nobody was shown.
+   */
+  public void settle(String tool, Json arguments) {
+    setParams(params().with("name", tool).with("arguments", arguments));
+  }
+
   public void setParams(Json params) {
     request = request.withParams(params);
   }

@@ -8,7 +8,7 @@ import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.ToolMode;
-import dev.patchbay.hub.plugins.Skills;
+import dev.patchbay.hub.extras.ClientSkills;
 import dev.patchbay.persist.registry.Profile;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.ServerEntry;
@@ -153,7 +153,8 @@ final class Bindings {
   /** The hub's own part of a list. */
   List<Json> own(ListKind kind) {
     Profile profile = skillsProfile();
-    return profile == null || (kind == ListKind.TOOLS && !profile.tools().permits(Skills.TOOL))
+    return profile == null
+            || (kind == ListKind.TOOLS && !profile.tools().permits(ClientSkills.TOOL))
         ? List.of()
         : session.extras().skills().items(kind);
   }

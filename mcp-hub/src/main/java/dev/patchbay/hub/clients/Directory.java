@@ -5,8 +5,6 @@ import dev.patchbay.api.Problem;
 import dev.patchbay.persist.registry.Profile;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.ServerEntry;
-import dev.patchbay.plugins.store.InstalledPlugin;
-import dev.patchbay.plugins.store.KnownServers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class Directory {
   private final Map<String, Problem> unresolved = new HashMap<>();
   private Registry own = Registry.EMPTY;
-  private List<InstalledPlugin> plugins = List.of();
+  private List<ServerEntry> shipped = List.of();
+  private Map<String, String> disabledPlugins = Map.of();
   private Registry registry = Registry.EMPTY;
   private @Nullable Problem fault;
   private boolean everRead;
@@ -44,13 +43,15 @@ public final class Directory {
     join();
   }
 
-  public void install(List<InstalledPlugin> installed) {
-    plugins = installed;
+  /** Takes the servers of the enabled plugins and, by server, the names of the disabled ones. */
+  public void install(List<ServerEntry> servers, Map<String, String> disabled) {
+    shipped = servers;
+    disabledPlugins = disabled;
     join();
   }
 
   private void join() {
-    Registry fresh = KnownServers.join(own, plugins);
+    Registry fresh = own.adding(shipped);
     unresolved
         .keySet()
         .removeIf(name -> !Objects.equals(registry.servers().get(name), fresh.servers().get(name)));
@@ -77,15 +78,12 @@ public final class Directory {
     if (fault != null && !registry.names().contains(name)) {
       throw new PatchbayException(fault);
     }
-    if (!registry.names().contains(name)) {
-      for (InstalledPlugin plugin : plugins) {
-        if (plugin.servers().stream().anyMatch(server -> server.name().equals(name))) {
-          throw new PatchbayException(
-              "server_disabled",
-              "server \"" + name + "\" belongs to the disabled plugin \"" + plugin.name() + "\"",
-              "patchbay plugin enable " + plugin.name());
-        }
-      }
+    String plugin = disabledPlugins.get(name);
+    if (plugin != null && !registry.names().contains(name)) {
+      throw new PatchbayException(
+          "server_disabled",
+          "server \"" + name + "\" belongs to the disabled plugin \"" + plugin + "\"",
+          "patchbay plugin enable " + plugin);
     }
     return registry.require(name);
   }

@@ -6,30 +6,27 @@ import dev.patchbay.api.Problem;
 import dev.patchbay.api.Visible;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Control;
-import dev.patchbay.hub.plugins.ClientHooks;
+import dev.patchbay.hub.extras.Extras;
 import dev.patchbay.persist.registry.ServerName;
-import dev.patchbay.plugins.hooks.HookResult;
-import dev.patchbay.plugins.hooks.ToolCall;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.ToolResults;
 import dev.patchbay.protocol.rpc.ErrorCodes;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What happens to every tool call around its server's part, whether the client made it directly,
  * through {@code call_tool} or from a script. Guarded by the monitor.
  */
-final class GuardedCall {
+final class GuardedCall implements Extras.Passage {
   private static final Duration START_PATIENCE = Duration.ofHours(1);
 
   private final Call call;
   private final Binding binding;
   private final Session session;
   private final Surroundings hub;
-  private final ClientHooks hooks;
+
   private final String tool;
 
   GuardedCall(Call call, Binding binding, Session session, Surroundings hub) {
@@ -37,7 +34,7 @@ final class GuardedCall {
     this.binding = binding;
     this.session = session;
     this.hub = hub;
-    this.hooks = session.extras().hooks();
+
     this.tool = call.params().get("name").text("");
   }
 
@@ -46,41 +43,13 @@ final class GuardedCall {
     Problem refusal = binding.gate().restricts() ? binding.gate().refusal(tool) : null;
     if (refusal != null) {
       call.fail(ErrorCodes.INVALID_PARAMS, refusal);
-    } else if (hooks.mayApply()) {
-      session.extras().plugins().whenFound(call, this::guard);
     } else {
-      confirm(null, () -> binding.forward(call));
+      session.extras().guard(call, binding.gate().entry(), this);
     }
   }
 
-  private void guard() {
-    ToolCall described =
-        hooks.describe(binding.gate().entry(), tool, call.params().get("arguments"));
-    hooks.before(call, described, verdict -> judged(described, verdict));
-  }
-
-  private void judged(ToolCall described, HookResult verdict) {
-    if (verdict.decision() == HookResult.Decision.DENY) {
-      deny(name() + " was not run: " + verdict.reason());
-      return;
-    }
-    Json arguments = verdict.replacement().orElse(call.params().get("arguments"));
-    settle(arguments);
-    tellModel(hooks.takeContext());
-    tellModel(verdict.context());
-    ToolCall sent =
-        new ToolCall(described.id(), described.server(), tool, described.origin(), arguments);
-    confirm(
-        verdict.decision() == HookResult.Decision.ASK ? verdict.reason() : null, () -> send(sent));
-  }
-
-  /** Of two members with one name, a server may read the one that nobody was shown. */
-  private void settle(Json arguments) {
-    call.setParams(call.params().with("name", tool).with("arguments", arguments));
-  }
-
-  /** {@code asked} is why a hook wants the user asked, or null. */
-  private void confirm(@Nullable String asked, Runnable send) {
+  @Override
+  public void confirm(@Nullable String asked, Runnable send) {
     if (asked == null && !binding.gate().profile().confirm()) {
       send.run();
       return;
@@ -91,7 +60,7 @@ final class GuardedCall {
       allowed.run();
       return;
     }
-    settle(call.params().get("arguments"));
+    call.settle(tool, call.params().get("arguments"));
     binding.warm();
     hub.monitor()
         .when(
@@ -107,7 +76,7 @@ final class GuardedCall {
                         name(),
                         requireNonNullElse(asked, "this client's profile asks first"),
                         allowed,
-                        this::deny);
+                        this::refuse);
               }
             });
   }
@@ -120,50 +89,18 @@ final class GuardedCall {
         .isPresent();
   }
 
-  private void send(ToolCall sent) {
-    if (!hooks.runAfter(sent)) {
-      binding.forward(call);
-      return;
-    }
-    long start = System.nanoTime();
-    Call inner =
-        call.spawn(
-            call.method(),
-            call.params(),
-            response -> {
-              Json result = response.result();
-              if (!result.has("content")) {
-                call.answer(response); // An error, a question or a task, and no result yet.
-                return;
-              }
-              Duration took = Duration.ofNanos(System.nanoTime() - start);
-              hooks.after(
-                  call,
-                  sent,
-                  result,
-                  took,
-                  said -> {
-                    tellModel(said.context());
-                    call.succeed(said.replacement().orElse(result));
-                  });
-            });
-    inner.attempt(() -> binding.forward(inner));
+  @Override
+  public void forward(Call sent) {
+    binding.forward(sent);
   }
 
-  /** Adds to the result that the model reads, which for a script's call is the script's. */
-  private void tellModel(List<String> context) {
-    if (!context.isEmpty()) {
-      call.root()
-          .onResult(
-              result ->
-                  result.has("content")
-                      ? ToolResults.adding(result, String.join("\n\n", context))
-                      : result);
-    }
+  @Override
+  public void deny(String reason) {
+    refuse(name() + " was not run: " + reason);
   }
 
   /** A result and no error, so that every client shows the model why. */
-  private void deny(String reason) {
+  private void refuse(String reason) {
     call.succeed(Meta.with(ToolResults.error(reason), Control.DENIED, Json.of(true)));
   }
 

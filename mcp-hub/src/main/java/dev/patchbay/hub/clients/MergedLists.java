@@ -187,7 +187,7 @@ final class MergedLists {
       }
     }
     problems.addAll(hub.directory().registry().invalid().values());
-    problems.addAll(session.extras().plugins().problems());
+    problems.addAll(session.extras().problems());
     Optional.ofNullable(hub.directory().fault()).ifPresent(problems::add);
     return problems.isEmpty() || !session.attach().command()
         ? result

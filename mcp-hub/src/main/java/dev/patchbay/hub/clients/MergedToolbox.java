@@ -3,8 +3,8 @@ package dev.patchbay.hub.clients;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Names;
+import dev.patchbay.hub.extras.ClientSkills;
 import dev.patchbay.hub.ondemand.Toolbox;
-import dev.patchbay.hub.plugins.Skills;
 import dev.patchbay.hub.search.ListedTool;
 import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
@@ -46,8 +46,9 @@ record MergedToolbox(Bindings bindings, MergedLists lists, Consumer<Call> router
     Map<String, ListedTool> tools = new LinkedHashMap<>();
     for (Json tool : bindings.own(ListKind.TOOLS)) {
       tools.put(
-          Skills.TOOL,
-          new ListedTool(Skills.SERVER, Skills.TOOL, tool.with("name", Skills.OWN_NAME)));
+          ClientSkills.TOOL,
+          new ListedTool(
+              ClientSkills.SERVER, ClientSkills.TOOL, tool.with("name", ClientSkills.OWN_NAME)));
     }
     for (Binding binding : servers) {
       for (Json tool : binding.shown().tools()) {

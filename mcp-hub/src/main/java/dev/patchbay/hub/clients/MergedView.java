@@ -6,8 +6,8 @@ import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Instructions;
 import dev.patchbay.hub.control.Names;
 import dev.patchbay.hub.control.ToolMode;
+import dev.patchbay.hub.extras.ClientSkills;
 import dev.patchbay.hub.ondemand.OnDemandTools;
-import dev.patchbay.hub.plugins.Skills;
 import dev.patchbay.persist.registry.Profile;
 import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
@@ -66,26 +66,12 @@ final class MergedView implements View {
 
   @Override
   public void initialize(Call call) {
-    withExtras(call, () -> session.extras().hooks().whenGreeted(call, () -> answerHandshake(call)));
+    withExtras(call, () -> session.extras().whenGreeted(call, () -> answerHandshake(call)));
   }
 
   /** Runs {@code then} once the client's plugins are known, and their hooks have been started. */
   private void withExtras(Call call, Runnable then) {
-    Extras extras = session.extras();
-    if (!extras.hooks().mayApply()) {
-      then.run();
-      return;
-    }
-    extras
-        .plugins()
-        .whenFound(
-            call,
-            () -> {
-              if (session.takesGrants()) {
-                extras.hooks().greet(session.attach().resume().isPresent());
-              }
-              then.run();
-            });
+    session.extras().whenFound(call, session.takesGrants(), then);
   }
 
   private void answerHandshake(Call call) {
@@ -111,7 +97,7 @@ final class MergedView implements View {
 
   /** What hooks have to say, and servers whose catalogs are stored. None is started for this. */
   private String instructions() {
-    List<String> parts = new ArrayList<>(session.extras().hooks().takeContext());
+    List<String> parts = new ArrayList<>(session.extras().takeContext());
     for (Binding binding : onDemand == null ? bindings.all() : List.<Binding>of()) {
       String text = binding.shown().instructions();
       if (!text.isBlank()) {
@@ -166,9 +152,9 @@ final class MergedView implements View {
   }
 
   private void callTool(Call call) {
-    if (Skills.TOOL.equals(call.params().get("name").text())) {
+    if (ClientSkills.TOOL.equals(call.params().get("name").text())) {
       AuditedCall.watch(
-          call, Skills.SERVER, Skills.OWN_NAME, AuditedCall::maskSeeming, session, hub);
+          call, ClientSkills.SERVER, ClientSkills.OWN_NAME, AuditedCall::maskSeeming, session, hub);
       if (bindings.own(ListKind.TOOLS).isEmpty()) {
         call.succeed(ToolResults.error("This client has no skills."));
       } else {

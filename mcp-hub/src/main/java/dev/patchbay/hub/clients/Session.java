@@ -9,9 +9,10 @@ import dev.patchbay.hub.calls.Incoming;
 import dev.patchbay.hub.calls.Outgoing;
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.extras.ClientGrants;
+import dev.patchbay.hub.extras.Extras;
 import dev.patchbay.hub.front.Peer;
 import dev.patchbay.hub.front.Responder;
-import dev.patchbay.hub.plugins.Grants;
 import dev.patchbay.hub.servers.ClientProfile;
 import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.hub.servers.Seat;
@@ -29,6 +30,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +73,14 @@ public final class Session {
     this.calls = new Incoming(hub.budget());
     this.questions = new Outgoing(questionPrefix);
     this.workspace = new Workspace(attach, hub.home());
-    this.extras = Extras.of(attach, workspace, questionPrefix + id, hub, this::extrasChanged);
+    this.extras =
+        hub.shelf()
+            .extrasFor(
+                attach,
+                () -> Optional.ofNullable(workspace.project().folder()),
+                questionPrefix + id,
+                hub.monitor(),
+                this::extrasChanged);
     this.roots = new RootsWait(hub.monitor(), this::takeRoots, () -> operating = true);
     this.bindings = new Bindings(this, hub);
     String server = attach.server();
@@ -80,7 +89,7 @@ public final class Session {
             ? new MergedView(this, bindings, hub)
             : new SingleView(this, bindings, server, hub);
     this.stateless = new StatelessClient(this, view, hub.monitor());
-    extras.begin(attach);
+    extras.begin();
   }
 
   /** Takes a request from the client. */
@@ -293,7 +302,7 @@ public final class Session {
   }
 
   public void pluginsChanged() {
-    extras.plugins().restock();
+    extras.restock();
   }
 
   private void extrasChanged() {
@@ -314,12 +323,12 @@ public final class Session {
     return !attach.command() && attach.server() == null && (attach.pid() != 0 || !isStateless());
   }
 
-  public Grants grants() {
+  public ClientGrants grants() {
     return extras.grants();
   }
 
   public List<ServerEntry> grantedServers() {
-    return extras.plugins().grantedServers();
+    return extras.grantedServers();
   }
 
   Extras extras() {
@@ -363,7 +372,7 @@ public final class Session {
     closed = true;
     calls.all().forEach(call -> call.cancel("the client has disconnected"));
     stateless.close();
-    extras.hooks().close();
+    extras.close();
     questions.failAll(
         new Problem("client_left", "the client has disconnected", "ask again when it calls"));
     bindings.close();
@@ -383,9 +392,7 @@ public final class Session {
         .with("projectSource", workspace.project().source())
         .with("openCalls", openCalls())
         .with("grants", Json.array(extras.grants().all()))
-        .with(
-            "problems",
-            Json.array(extras.plugins().problems().stream().map(Control::toJson).toList()));
+        .with("problems", Json.array(extras.problems().stream().map(Control::toJson).toList()));
   }
 
   public String id() {

@@ -2,9 +2,9 @@ package dev.patchbay.hub.clients;
 
 import dev.patchbay.hub.audit.AuditLog;
 import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.extras.Shelf;
 import dev.patchbay.hub.launch.SecretSource;
 import dev.patchbay.hub.ondemand.Engines;
-import dev.patchbay.hub.plugins.Shelf;
 import dev.patchbay.hub.servers.ServerPool;
 import dev.patchbay.protocol.stream.Budget;
 import java.nio.file.Path;

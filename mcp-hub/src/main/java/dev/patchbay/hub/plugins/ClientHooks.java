@@ -5,6 +5,7 @@ import dev.patchbay.api.Variables;
 import dev.patchbay.api.environment.FilePath;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.extras.Extras;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.plugins.hooks.HookContext;
 import dev.patchbay.plugins.hooks.HookResult;
@@ -33,7 +34,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs the hooks of one client's plugins. Guarded by the monitor; the hooks run without it. */
-public final class ClientHooks {
+final class ClientHooks {
   private static final Logger LOG = LoggerFactory.getLogger(ClientHooks.class);
 
   /** How long a handshake waits for what the hooks of a new conversation have to say. */
@@ -44,7 +45,7 @@ public final class ClientHooks {
   }
 
   private final ClientPlugins plugins;
-  private final Shelf shelf;
+  private final PluginShelf shelf;
   private final Variables variables;
   private final Monitor monitor;
   private final Supplier<Optional<Path>> project;
@@ -58,9 +59,9 @@ public final class ClientHooks {
   private boolean begun;
   private long calls;
 
-  public ClientHooks(
+  ClientHooks(
       ClientPlugins plugins,
-      Shelf shelf,
+      PluginShelf shelf,
       Variables variables,
       Monitor monitor,
       Supplier<Optional<Path>> project,
@@ -74,7 +75,7 @@ public final class ClientHooks {
   }
 
   /** False for a client with no plugin at all, whose calls then cost nothing more. */
-  public boolean mayApply() {
+  boolean mayApply() {
     return !plugins.sites().isEmpty() || plugins.stock().fault() != null;
   }
 
@@ -83,7 +84,7 @@ public final class ClientHooks {
    *
    * @param resumed whether an earlier hub began it, and so has greeted the plugins found first
    */
-  public void greet(boolean resumed) {
+  void greet(boolean resumed) {
     List<Plugin> fresh =
         plugins.found(Findings::running).stream()
             .filter(plugin -> greeted.add(plugin.root()))
@@ -113,19 +114,19 @@ public final class ClientHooks {
   }
 
   /** Runs {@code then} once the hooks of {@link #greet} have ended, or have taken too long. */
-  public void whenGreeted(Call call, Runnable then) {
+  void whenGreeted(Call call, Runnable then) {
     monitor.when(greetings::isEmpty, GREETING_PATIENCE, call, then);
   }
 
   /** What the hooks of {@link #greet} want the model to know, and it has not yet been told. */
-  public List<String> takeContext() {
+  List<String> takeContext() {
     List<String> taken = List.copyOf(context);
     context.clear();
     return taken;
   }
 
   /** A call as hooks are told of it. */
-  public ToolCall describe(ServerEntry server, String tool, Json arguments) {
+  ToolCall describe(ServerEntry server, String tool, Json arguments) {
     Optional<ToolCall.Origin> origin =
         Stream.concat(
                 plugins.stock().plugins().stream().flatMap(plugin -> plugin.servers().stream()),
@@ -138,7 +139,7 @@ public final class ClientHooks {
   }
 
   /** Gives the verdict of a call's guards. A guard whose plugin cannot be loaded denies it. */
-  public void before(Call call, ToolCall described, Consumer<HookResult> then) {
+  void before(Call call, ToolCall described, Consumer<HookResult> then) {
     Collection<Site> sites = plugins.sites().values();
     // What stood in the way last time may have passed, such as a dropped link.
     sites.stream()
@@ -161,7 +162,7 @@ public final class ClientHooks {
                       "plugin_slow", "a plugin is still being loaded", "call the tool again");
           HookRunner runner = runner();
           if (obstacle != null) {
-            String reason = "a plugin's guard for it cannot run, because " + obstacle.describe();
+            String reason = Extras.lostGuard(obstacle);
             then.accept(
                 new HookResult(
                     HookResult.Decision.DENY, reason, Optional.empty(), List.of(), List.of()));
@@ -173,12 +174,11 @@ public final class ClientHooks {
         });
   }
 
-  public boolean runAfter(ToolCall described) {
+  boolean runAfter(ToolCall described) {
     return runner().runsAfter(described);
   }
 
-  public void after(
-      Call call, ToolCall described, Json result, Duration took, Consumer<HookResult> then) {
+  void after(Call call, ToolCall described, Json result, Duration took, Consumer<HookResult> then) {
     HookRunner runner = runner();
     runFor(call, () -> runner.after(described, result, took), then);
   }
@@ -214,7 +214,7 @@ public final class ClientHooks {
             new HookContext(
                 conversation,
                 project.get().map(folder -> new FilePath(folder.toString())),
-                Shelf.inherited(variables),
+                PluginShelf.inherited(variables),
                 shelf.settings(variables)),
             shelf::beforeHook);
     runners.add(runner);
@@ -222,7 +222,7 @@ public final class ClientHooks {
   }
 
   /** Ends the hooks that still run. */
-  public void close() {
+  void close() {
     List.copyOf(greetings).forEach(greeting -> greeting.cancel("the client has disconnected"));
     runners.forEach(HookRunner::close);
   }

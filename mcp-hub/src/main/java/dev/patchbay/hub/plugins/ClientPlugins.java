@@ -21,21 +21,21 @@ import java.util.stream.Stream;
 /**
  * The plugins and skills that one client has, by installation or by grant. Guarded by the monitor.
  */
-public final class ClientPlugins {
+final class ClientPlugins {
   /** How long after its start a search can hold a request up. What comes later is announced. */
   private static final Duration PATIENCE = Duration.ofSeconds(4);
 
   /** An environment's own time-outs end a search, so this is only a backstop. */
   static final Duration FULL_PATIENCE = Duration.ofMinutes(5);
 
-  private final Shelf shelf;
+  private final PluginShelf shelf;
   private final Attach client;
   private final Monitor monitor;
   private final Runnable changed;
   private final SortedMap<String, Site> sites = new TreeMap<>();
 
   /** {@code changed} runs whenever the servers, skills or hooks may have. */
-  public ClientPlugins(Shelf shelf, Attach client, Monitor monitor, Runnable changed) {
+  ClientPlugins(PluginShelf shelf, Attach client, Monitor monitor, Runnable changed) {
     this.shelf = shelf;
     this.client = client;
     this.monitor = monitor;
@@ -43,7 +43,7 @@ public final class ClientPlugins {
   }
 
   /** Takes up what is installed now. */
-  public void restock() {
+  void restock() {
     stock().plugins().forEach(plugin -> site(plugin.root().environment()));
     sites.forEach((name, site) -> site.install(installedIn(name)));
   }
@@ -72,12 +72,12 @@ public final class ClientPlugins {
     return sites;
   }
 
-  Shelf.Stock stock() {
+  PluginShelf.Stock stock() {
     return shelf.stock();
   }
 
   /** Runs {@code then} once every environment has been searched, or has taken too long. */
-  public void whenFound(Call call, Runnable then) {
+  void whenFound(Call call, Runnable then) {
     Duration patience = client.command() ? FULL_PATIENCE : PATIENCE;
     Duration left = Duration.ZERO;
     for (Site site : sites.values()) {
@@ -91,12 +91,12 @@ public final class ClientPlugins {
   }
 
   /** The servers that grants have brought in. */
-  public List<ServerEntry> grantedServers() {
+  List<ServerEntry> grantedServers() {
     return found(Findings::servers).stream().map(ShippedServer::entry).toList();
   }
 
   /** Why a plugin or a granted folder gives less than it should. */
-  public List<Problem> problems() {
+  List<Problem> problems() {
     return Stream.concat(Stream.ofNullable(stock().fault()), found(Findings::problems).stream())
         .toList();
   }

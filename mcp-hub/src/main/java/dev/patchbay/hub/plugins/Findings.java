@@ -73,9 +73,9 @@ record Findings(
           }
           running.add(plugin);
         } catch (IOException e) {
-          problems.add(Shelf.problemOf(e));
+          problems.add(PluginShelf.problemOf(e));
           if (known != null) {
-            heldBack.put(known.name(), Shelf.problemOf(e));
+            heldBack.put(known.name(), PluginShelf.problemOf(e));
           } else {
             running.add(plugin); // Its guards hold, and deny what they cannot judge.
           }
@@ -86,8 +86,8 @@ record Findings(
       skills.addAll(turn.skills());
       turn.problems().forEach(failure -> problems.add(failure.problem()));
     } catch (IOException e) {
-      problems.add(Shelf.problemOf(e));
-      heldBack.replaceAll((name, assumed) -> Shelf.problemOf(e));
+      problems.add(PluginShelf.problemOf(e));
+      heldBack.replaceAll((name, assumed) -> PluginShelf.problemOf(e));
     }
     problems.addAll(heldBack.values());
     return new Findings(running, heldBack, servers, skills, List.copyOf(problems));

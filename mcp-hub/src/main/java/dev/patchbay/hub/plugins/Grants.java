@@ -6,6 +6,7 @@ import dev.patchbay.api.environment.Environment;
 import dev.patchbay.api.environment.FilePath;
 import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.extras.ClientGrants;
 import dev.patchbay.plugins.access.Grant;
 import dev.patchbay.plugins.grants.Lifetime;
 import dev.patchbay.plugins.hooks.Guards;
@@ -27,7 +28,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The folders that have been opened to one client. Guarded by the monitor. */
-public final class Grants {
+final class Grants implements ClientGrants {
 
   private static final Logger LOG = LoggerFactory.getLogger(Grants.class);
 
@@ -38,13 +39,13 @@ public final class Grants {
   /** Null while there is no turn. */
   private @Nullable Duration turnLimit;
 
-  public Grants(ClientPlugins plugins, Monitor monitor) {
+  Grants(ClientPlugins plugins, Monitor monitor) {
     this.plugins = plugins;
     this.monitor = monitor;
   }
 
   /** Gives a new connection the session grants that it starts with, as {@link #kept} lists them. */
-  public void restore(List<Json> grants) {
+  void restore(List<Json> grants) {
     for (Json grant : grants) {
       try {
         plugins
@@ -57,12 +58,7 @@ public final class Grants {
     }
   }
 
-  /**
-   * Opens the folder that a request names by {@code environment} and {@code path}; with {@code
-   * turnSeconds}, for the turn.
-   *
-   * @param done told what the folder has brought, or the {@code error}
-   */
+  @Override
   public void grant(Json request, Consumer<Json> done) {
     boolean turn = request.has("turnSeconds");
     Lifetime lifetime = turn ? Lifetime.TURN : Lifetime.SESSION;
@@ -132,10 +128,7 @@ public final class Grants {
     return after.stream().filter(each -> !known.contains(identity.apply(each))).toList();
   }
 
-  /**
-   * Takes back the grants that fit a request's {@code environment}, {@code path} and {@code turn},
-   * as far as it gives them, and returns them. No read of their files succeeds after this.
-   */
+  @Override
   public List<Json> revoke(Json request) {
     String environment = request.get("environment").text();
     String path = request.get("path").text();
@@ -155,7 +148,7 @@ public final class Grants {
     return revoked;
   }
 
-  /** Ends a turn that has reached its time limit. */
+  @Override
   public void sweep() {
     if (turnLimit != null && monitor.hasPassed(turnLimit, turnBegan)) {
       turnLimit = null;
@@ -163,13 +156,14 @@ public final class Grants {
     }
   }
 
+  @Override
   public List<Json> all() {
     return Stream.of(Lifetime.values())
         .flatMap(lifetime -> of(lifetime).map(grant -> describe(grant, lifetime)))
         .toList();
   }
 
-  /** The session grants by their real paths, so that a link that has changed opens nothing new. */
+  @Override
   public List<Json> kept() {
     List<Json> kept = new ArrayList<>();
     plugins

@@ -136,7 +136,7 @@ final class Site {
       change.make(session);
       return null;
     } catch (IOException e) {
-      return Shelf.problemOf(e);
+      return PluginShelf.problemOf(e);
     }
   }
 

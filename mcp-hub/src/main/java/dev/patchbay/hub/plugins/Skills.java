@@ -6,8 +6,8 @@ import dev.patchbay.api.Nearest;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.extras.ClientSkills;
 import dev.patchbay.persist.registry.Profile;
-import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.plugins.skills.Skill;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;
@@ -32,10 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Serves one client's skills and commands as prompts, as resources and through one tool. Guarded by
  * the monitor; their files are read without it.
  */
-public final class Skills {
-  public static final String SERVER = "patchbay";
-  public static final String OWN_NAME = "skill";
-  public static final String TOOL = SERVER + ServerName.SEPARATOR + OWN_NAME;
+final class Skills implements ClientSkills {
 
   /** The tool's description names skills up to this length, and its list has them all. */
   private static final int NAMES_LENGTH = 400;
@@ -57,16 +54,12 @@ public final class Skills {
   private final Monitor monitor;
   private List<ServedSkill> served = List.of();
 
-  public Skills(ClientPlugins plugins, Monitor monitor) {
+  Skills(ClientPlugins plugins, Monitor monitor) {
     this.plugins = plugins;
     this.monitor = monitor;
   }
 
-  /**
-   * Takes up what has been found, and returns the lists that this changes.
-   *
-   * @param profile limits the installed plugins; null for a client that is to have no skills
-   */
+  @Override
   public Set<ListKind> update(@Nullable Profile profile) {
     Map<ListKind, List<Json>> before = new EnumMap<>(ListKind.class);
     Stream.of(ListKind.values()).forEach(kind -> before.put(kind, items(kind)));
@@ -97,6 +90,7 @@ public final class Skills {
                         .anyMatch(server -> profile.covers(server.entry())));
   }
 
+  @Override
   public List<Json> items(ListKind kind) {
     return switch (kind) {
       case TOOLS -> forModel().isEmpty() ? List.of() : List.of(tool());
@@ -134,7 +128,7 @@ public final class Skills {
         : text.substring(0, text.offsetByCodePoints(0, length)) + "...";
   }
 
-  /** Answers {@code prompts/get} or {@code resources/read} if it is for a skill, and says so. */
+  @Override
   public boolean handle(Call call) {
     Json params = call.params();
     if (call.method().equals(Methods.GET_PROMPT)) {
@@ -188,7 +182,7 @@ public final class Skills {
         .orElse(null);
   }
 
-  /** Answers a call of the {@link #TOOL}. */
+  @Override
   public void call(Call call) {
     Json arguments = call.params().get("arguments");
     String name = arguments.get("name").text("").strip();
@@ -257,7 +251,7 @@ public final class Skills {
             Json result = read.run();
             return () -> call.succeed(result);
           } catch (IOException e) {
-            return () -> failed.accept(Shelf.problemOf(e));
+            return () -> failed.accept(PluginShelf.problemOf(e));
           }
         });
   }

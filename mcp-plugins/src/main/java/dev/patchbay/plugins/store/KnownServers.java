@@ -4,6 +4,7 @@ import dev.patchbay.api.PatchbayException;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.RegistryFile;
+import dev.patchbay.persist.registry.ServerEntry;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -16,7 +17,7 @@ public final class KnownServers {
 
   /** Reads both files. If that of the plugins cannot be read, it adds none. */
   public static Registry read(Folders folders) throws IOException {
-    return join(new RegistryFile(folders.registry()).read(), installed(folders));
+    return new RegistryFile(folders.registry()).read().adding(shippedBy(installed(folders)));
   }
 
   /** All that a profile can name: the servers, and the plugins whether enabled or not. */
@@ -37,13 +38,12 @@ public final class KnownServers {
     }
   }
 
-  /** An entry of the user's own takes the place of a plugin's server of the same name. */
-  public static Registry join(Registry own, Collection<InstalledPlugin> plugins) {
-    return own.adding(
-        plugins.stream()
-            .filter(InstalledPlugin::enabled)
-            .flatMap(plugin -> plugin.servers().stream())
-            .map(ShippedServer::entry)
-            .toList());
+  /** The servers of those that are enabled. An entry of the user's own goes before any of them. */
+  public static List<ServerEntry> shippedBy(Collection<InstalledPlugin> plugins) {
+    return plugins.stream()
+        .filter(InstalledPlugin::enabled)
+        .flatMap(plugin -> plugin.servers().stream())
+        .map(ShippedServer::entry)
+        .toList();
   }
 }

@@ -4,7 +4,12 @@ import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.secrets.SecretName;
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.hub.extras.Extras;
+import dev.patchbay.hub.extras.Shelf;
 import dev.patchbay.hub.launch.BaseEnvironment;
+import dev.patchbay.hub.launch.RemoteProgram;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.Template;
@@ -14,13 +19,18 @@ import dev.patchbay.plugins.resolve.Plugin;
 import dev.patchbay.plugins.resolve.PluginResolver;
 import dev.patchbay.plugins.resolve.RunPlan;
 import dev.patchbay.plugins.store.InstalledPlugin;
+import dev.patchbay.plugins.store.KnownServers;
 import dev.patchbay.plugins.store.PluginStore;
+import dev.patchbay.plugins.store.ShippedServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,15 +39,15 @@ import org.slf4j.LoggerFactory;
  * The installed plugins, and the environments in which they lie. Any thread may call it; its
  * monitor guards the environments, and one thread at a time reloads.
  */
-public final class Shelf implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Shelf.class);
+public final class PluginShelf implements Shelf {
+  private static final Logger LOG = LoggerFactory.getLogger(PluginShelf.class);
 
   /**
    * The installed plugins at one moment.
    *
    * @param fault why it is unknown which plugins guard calls, or null
    */
-  public record Stock(List<InstalledPlugin> plugins, @Nullable Problem fault) {
+  record Stock(List<InstalledPlugin> plugins, @Nullable Problem fault) {
     /** The enabled plugin that ships this very entry. */
     Optional<InstalledPlugin> ownerOf(ServerEntry entry) {
       return plugins.stream()
@@ -50,26 +60,87 @@ public final class Shelf implements AutoCloseable {
 
   private final Folders folders;
   private final PluginStore store;
+  private final Addresses addresses;
   private final Map<Variables, Environments> opened = new HashMap<>();
   private volatile Stock stock = new Stock(List.of(), null);
   private boolean everRead;
 
-  public Shelf(Folders folders) {
+  private PluginShelf(Folders folders) {
     this.folders = folders;
+    this.addresses = new Addresses(folders);
     this.store = new PluginStore(folders);
   }
 
-  /** The files whose change calls for a {@link #reload}. */
-  public List<Path> files() {
-    return List.of(store.path(), new Environments(folders, new Variables(Map.of())).path());
+  /** Typed as the interface, so that a caller can be verified where this class cannot be loaded. */
+  public static Shelf open(Folders folders) {
+    return new PluginShelf(folders);
   }
 
-  public Stock stock() {
+  @Override
+  public List<Path> files() {
+    return List.of(store.path(), addresses.file());
+  }
+
+  Stock stock() {
     return stock;
   }
 
-  /** Reads what is installed. If that fails, the last good copy stays. */
-  public void reload() {
+  @Override
+  public Changes reload() {
+    Map<String, RunPlan> before = new HashMap<>();
+    stock.plugins().forEach(plugin -> before.put(plugin.name(), plugin.approved()));
+    readStock();
+    Set<String> updated =
+        stock.plugins().stream()
+            .filter(
+                plugin ->
+                    !before
+                        .getOrDefault(plugin.name(), plugin.approved())
+                        .equals(plugin.approved()))
+            .flatMap(plugin -> plugin.servers().stream())
+            .map(ShippedServer::name)
+            .collect(Collectors.toSet());
+    return new Changes(updated, addresses.reload());
+  }
+
+  @Override
+  public List<ServerEntry> servers() {
+    return KnownServers.shippedBy(stock.plugins());
+  }
+
+  @Override
+  public Map<String, String> disabledServers() {
+    Map<String, String> owners = new HashMap<>();
+    for (InstalledPlugin plugin : stock.plugins()) {
+      if (!plugin.enabled()) {
+        plugin.servers().forEach(server -> owners.putIfAbsent(server.name(), plugin.name()));
+      }
+    }
+    return owners;
+  }
+
+  @Override
+  public Process start(RemoteProgram program, Variables hub) throws IOException {
+    return RemoteStart.of(program, folders, hub);
+  }
+
+  @Override
+  public Extras extrasFor(
+      Attach client,
+      Supplier<Optional<Path>> project,
+      String conversation,
+      Monitor monitor,
+      Runnable changed) {
+    ClientPlugins plugins = new ClientPlugins(this, client, monitor, changed);
+    return new PluginExtras(
+        client,
+        plugins,
+        new Grants(plugins, monitor),
+        new ClientHooks(plugins, this, client.variables(), monitor, project, conversation),
+        new Skills(plugins, monitor));
+  }
+
+  private void readStock() {
     try {
       PluginStore.Contents contents = store.read();
       contents.invalid().values().forEach(problem -> LOG.warn("{}", problem.message()));
@@ -89,7 +160,7 @@ public final class Shelf implements AutoCloseable {
     return PatchbayException.problemOf(failure, "see: patchbay plugin list");
   }
 
-  /** Makes sure that a plugin's server is still what the user approved. It may block. */
+  @Override
   public void beforeStart(ServerEntry entry, Variables client) throws IOException {
     InstalledPlugin installed = stock.ownerOf(entry).orElse(null);
     if (installed != null) {
@@ -153,7 +224,6 @@ public final class Shelf implements AutoCloseable {
     }
   }
 
-  /** Closes the links to other machines. The next use opens them again. */
   @Override
   public synchronized void close() {
     for (Environments environments : opened.values()) {

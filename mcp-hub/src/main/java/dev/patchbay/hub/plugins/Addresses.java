@@ -1,4 +1,4 @@
-package dev.patchbay.hub;
+package dev.patchbay.hub.plugins;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Variables;
@@ -6,8 +6,8 @@ import dev.patchbay.persist.files.Folders;
 import dev.patchbay.plugins.environments.Environments;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -17,25 +17,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Notices which environments now lead elsewhere. Its caller lets one thread at a time use it. */
-final class EnvironmentWatch {
-  private static final Logger LOG = LoggerFactory.getLogger(EnvironmentWatch.class);
+final class Addresses {
+  private static final Logger LOG = LoggerFactory.getLogger(Addresses.class);
 
   private final Environments environments;
-  private List<Object> seen = List.of();
+
   private Map<String, URI> addresses = Map.of();
 
-  EnvironmentWatch(Folders folders) {
+  Addresses(Folders folders) {
     // It only reads the file, and so starts nothing that would need variables.
     this.environments = new Environments(folders, new Variables(Map.of()));
   }
 
+  Path file() {
+    return environments.path();
+  }
+
   /** The names that were added, removed or given another address since the last look. */
-  Set<String> poll() {
-    List<Object> stamp = FileStamp.of(environments.path());
-    if (stamp.equals(seen)) {
-      return Set.of();
-    }
-    seen = stamp;
+  Set<String> reload() {
     Map<String, URI> before = addresses;
     try {
       addresses = read();

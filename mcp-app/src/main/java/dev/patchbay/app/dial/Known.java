@@ -1,0 +1,41 @@
+package dev.patchbay.app.dial;
+
+import dev.patchbay.hub.control.Part;
+import dev.patchbay.persist.files.Folders;
+import dev.patchbay.persist.registry.Registry;
+import dev.patchbay.persist.registry.RegistryFile;
+import dev.patchbay.plugins.environments.Environments;
+import dev.patchbay.plugins.store.KnownServers;
+import java.io.IOException;
+import java.util.Set;
+
+/**
+ * The user's own servers and, where the image has the plugin module, the plugins' and the other
+ * machines.
+ */
+public final class Known {
+
+  private Known() {}
+
+  public static Registry servers(Folders folders) throws IOException {
+    return Part.PLUGINS.isPresent()
+        ? KnownServers.read(folders)
+        : new RegistryFile(folders.registry()).read();
+  }
+
+  /** All that a profile can name: the servers, and the plugins whether enabled or not. */
+  public static Set<String> namesForProfiles(Folders folders) throws IOException {
+    return Part.PLUGINS.isPresent()
+        ? KnownServers.namesForProfiles(folders)
+        : servers(folders).names();
+  }
+
+  /** Fails unless the user has set up an environment of this name. */
+  public static void requireEnvironment(String name, Invocation invocation) throws IOException {
+    Part.PLUGINS.require("--on");
+    try (Environments environments =
+        new Environments(invocation.folders(), invocation.variables())) {
+      environments.entry(name);
+    }
+  }
+}

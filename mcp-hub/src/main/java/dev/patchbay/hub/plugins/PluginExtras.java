@@ -1,0 +1,89 @@
+package dev.patchbay.hub.plugins;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.hub.extras.ClientGrants;
+import dev.patchbay.hub.extras.ClientSkills;
+import dev.patchbay.hub.extras.Extras;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.protocol.json.Json;
+import java.util.List;
+
+/** One client's plugins, with the grants, hooks and skills that rest on them. */
+record PluginExtras(
+    Attach client, ClientPlugins plugins, Grants granted, ClientHooks hooks, ClientSkills skills)
+    implements Extras {
+
+  @Override
+  public void begin() {
+    plugins.restock();
+    Json kept = client.resume().get("kept").get("grants");
+    granted.restore(
+        kept.isPresent()
+            ? kept.elements()
+            : client.selection().pluginRoots().stream()
+                .map(root -> Json.object().with("path", root))
+                .toList());
+  }
+
+  @Override
+  public void restock() {
+    plugins.restock();
+  }
+
+  @Override
+  public void whenFound(Call call, boolean greets, Runnable then) {
+    if (!hooks.mayApply()) {
+      then.run();
+      return;
+    }
+    plugins.whenFound(
+        call,
+        () -> {
+          if (greets) {
+            hooks.greet(client.resume().isPresent());
+          }
+          then.run();
+        });
+  }
+
+  @Override
+  public void whenGreeted(Call call, Runnable then) {
+    hooks.whenGreeted(call, then);
+  }
+
+  @Override
+  public List<String> takeContext() {
+    return hooks.takeContext();
+  }
+
+  @Override
+  public void guard(Call call, ServerEntry server, Passage passage) {
+    if (hooks.mayApply()) {
+      plugins.whenFound(call, () -> new HookedCall(call, hooks, passage).begin(server));
+    } else {
+      passage.confirm(null, () -> passage.forward(call));
+    }
+  }
+
+  @Override
+  public List<ServerEntry> grantedServers() {
+    return plugins.grantedServers();
+  }
+
+  @Override
+  public List<Problem> problems() {
+    return plugins.problems();
+  }
+
+  @Override
+  public ClientGrants grants() {
+    return granted;
+  }
+
+  @Override
+  public void close() {
+    hooks.close();
+  }
+}
