@@ -6,12 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -32,10 +33,19 @@ class ArchitectureTest {
           "protocol",
           "api");
 
-  private static final JavaClasses CLASSES =
-      new ClassFileImporter()
-          .withImportOption(new ImportOption.DoNotIncludeTests())
-          .importPackages("dev.patchbay");
+  private static final JavaClasses CLASSES = new ClassFileImporter().importPaths(builtModules());
+
+  private static List<Path> builtModules() {
+    try (Stream<Path> folders = Files.list(Path.of(".."))) {
+      return folders
+          .filter(folder -> folder.getFileName().toString().matches("mcp-(?!testkit).*"))
+          .map(folder -> folder.resolve("target/classes"))
+          .filter(Files::isDirectory)
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   @Test
   void everyModuleIsALayerWithAModuleDescriptorOfItsName() throws IOException {
@@ -95,6 +105,19 @@ class ArchitectureTest {
   }
 
   @Test
+  void theHubReachesPluginsThroughOnePackage() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.patchbay.hub..")
+        .and()
+        .resideOutsideOfPackage("dev.patchbay.hub.plugins..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.patchbay.plugins..")
+        .check(CLASSES);
+  }
+
+  @Test
   void theRelayUsesNoLibrary() {
     noClasses()
         .that()
@@ -107,10 +130,14 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheApplicationTouchesTheStandardStreams() {
+  void onlyProgramsTouchTheStandardStreams() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.patchbay.app..")
+        .resideOutsideOfPackages(
+            "dev.patchbay.app..",
+            "dev.patchbay.image..",
+            "dev.patchbay.codemode.js..",
+            "dev.patchbay.session.jshell..")
         .should()
         .accessField(System.class, "out")
         .orShould()
