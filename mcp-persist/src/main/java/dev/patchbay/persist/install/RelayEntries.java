@@ -13,6 +13,7 @@ import dev.patchbay.persist.documents.Trees;
 import dev.patchbay.persist.imports.Entries;
 import dev.patchbay.persist.imports.Survey;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -134,11 +135,14 @@ final class RelayEntries {
         "remove it, or install with --per-server");
   }
 
-  /** The same entry, with this image's command if it gave the path of another. */
+  /**
+   * The same entry, with this image's command if it gave the path of another, or the image's own
+   * folder where the command is a link that will outlast it.
+   */
   JsonNode repoint(JsonNode old, RelayWords words) {
     ObjectNode entry = old.deepCopy();
     File program = new File(words.command());
-    if (program.isAbsolute() && !Survey.isSame(program.toPath(), site.launcher())) {
+    if (program.isAbsolute() && !isLinkToLauncher(program.toPath())) {
       if (entry.path("command").asText().equals(words.command())) {
         entry.put("command", site.launcher().toString());
       } else if (entry.path("command").path(0).asText().equals(words.command())) {
@@ -146,5 +150,13 @@ final class RelayEntries {
       }
     }
     return entry;
+  }
+
+  private boolean isLinkToLauncher(Path program) {
+    try {
+      return Survey.isSame(program, site.launcher()) && !program.equals(program.toRealPath());
+    } catch (IOException absent) {
+      return false;
+    }
   }
 }
