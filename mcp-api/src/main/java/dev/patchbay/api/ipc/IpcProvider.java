@@ -4,6 +4,7 @@ import dev.patchbay.api.Provider;
 import dev.patchbay.api.Variables;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -17,6 +18,15 @@ public interface IpcProvider extends Provider {
 
   /** Where the endpoint called {@code name} lives for a process like this one. Creates nothing. */
   String address(String name, Variables variables) throws IOException;
+
+  /**
+   * The names of the endpoints that exist now, such as {@code hub} and {@code session-1}, sorted as
+   * text. Only a dial tells whether one is alive. Creates nothing and connects to nothing. A
+   * provider that cannot list its endpoints gives none.
+   */
+  default List<String> names(Variables variables) throws IOException {
+    return List.of();
+  }
 
   /**
    * Starts to listen, taking over from a listener that has died.

@@ -12,8 +12,15 @@ import dev.patchbay.api.ipc.IpcProvider;
 import dev.patchbay.ipc.directory.LocalUser;
 import dev.patchbay.ipc.directory.SocketDirectory;
 import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -24,6 +31,7 @@ import java.util.Optional;
  * would add a tenth of a second to every relay.
  */
 public final class UnixSocketProvider implements IpcProvider {
+  private static final String SUFFIX = ".sock";
 
   @Override
   public String name() {
@@ -39,8 +47,31 @@ public final class UnixSocketProvider implements IpcProvider {
 
   @Override
   public String address(String name, Variables variables) throws IOException {
-    Path socket = SocketDirectory.resolve(variables).path().resolve(name + ".sock");
+    Path socket = SocketDirectory.resolve(variables).path().resolve(name + SUFFIX);
     return checkLength(socket).toString();
+  }
+
+  @Override
+  public List<String> names(Variables variables) throws IOException {
+    SocketDirectory directory = SocketDirectory.resolve(variables);
+    if (!directory.verify()) {
+      return List.of();
+    }
+    List<String> names = new ArrayList<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory.path())) {
+      for (Path entry : entries) {
+        String file = String.valueOf(entry.getFileName());
+        if (file.endsWith(SUFFIX) && file.length() > SUFFIX.length()) {
+          names.add(file.substring(0, file.length() - SUFFIX.length()));
+        }
+      }
+    } catch (NoSuchFileException removedMeanwhile) {
+      return List.of();
+    } catch (DirectoryIteratorException e) {
+      throw e.getCause();
+    }
+    Collections.sort(names);
+    return List.copyOf(names);
   }
 
   @Override

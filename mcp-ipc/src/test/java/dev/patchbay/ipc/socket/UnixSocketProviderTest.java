@@ -138,6 +138,15 @@ class UnixSocketProviderTest {
   }
 
   @Test
+  void namesDeadAndLiveSockets() throws Exception {
+    Variables variables = new Variables(Map.of("PATCHBAY_SOCKET_DIR", scratch.toString()));
+    plainListener().close();
+    try (IpcListener live = provider.listen(provider.address("session-1", variables))) {
+      assertThat(provider.names(variables)).containsExactly("hub", "session-1");
+    }
+  }
+
+  @Test
   void leavesALiveListenerAlone() throws Exception {
     try (IpcListener first = listen()) {
       assertThatThrownBy(this::listen).isInstanceOf(AddressInUseException.class);
