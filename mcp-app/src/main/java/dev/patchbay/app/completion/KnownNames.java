@@ -1,6 +1,7 @@
 package dev.patchbay.app.completion;
 
 import dev.patchbay.api.Provider;
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.secrets.SecretStoreProvider;
 import dev.patchbay.app.dial.Invocation;
 import dev.patchbay.persist.catalog.CatalogStore;
@@ -18,7 +19,6 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 
 /** The names that an argument may take, from files alone: no hub is started or asked. */
 public final class KnownNames {
@@ -42,9 +42,7 @@ public final class KnownNames {
       case "CLIENT" -> Candidates.of(Clients.all().stream().map(Provider::name).toList());
       case "STORE" ->
           Candidates.of(
-              ServiceLoader.load(SecretStoreProvider.class).stream()
-                  .map(store -> store.get().name())
-                  .toList());
+              Providers.all(SecretStoreProvider.class).stream().map(Provider::name).toList());
       case "PLUGIN" ->
           Candidates.of(new PluginStore(invocation.folders()).read().plugins().keySet());
       case "SCOPE" -> Candidates.of(Scope.names());

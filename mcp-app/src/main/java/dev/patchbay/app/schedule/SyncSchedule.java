@@ -4,6 +4,7 @@ import dev.patchbay.api.Availability;
 import dev.patchbay.api.Nearest;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Provider;
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.schedule.DailyJob;
 import dev.patchbay.api.schedule.Host;
 import dev.patchbay.api.schedule.JobStatus;
@@ -16,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /** The daily {@code sync}, in the scheduler that the user named or that the machine has. */
@@ -39,7 +39,7 @@ public final class SyncSchedule {
         Optional.ofNullable(provider)
             .or(() -> invocation.variables().get(SchedulerProvider.SELECTOR));
     Host host = Host.of(invocation.variables());
-    ServiceLoader.load(SchedulerProvider.class).forEach(each -> found.add(each.on(host)));
+    Providers.all(SchedulerProvider.class).forEach(each -> found.add(each.on(host)));
     found.sort(
         Comparator.comparing((SchedulerProvider each) -> !isNative(each))
             .thenComparing(Provider::name));

@@ -3,6 +3,7 @@ package dev.patchbay.codemode.wrappers;
 import dev.patchbay.api.Nearest;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.wrappers.WrapperLanguage;
 import dev.patchbay.persist.files.FileMutex;
 import dev.patchbay.persist.files.Folders;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -32,7 +32,7 @@ public final class WrapperFolders {
   /** The languages that wrappers can be written in, by name. */
   public static SortedMap<String, WrapperLanguage> languages() {
     SortedMap<String, WrapperLanguage> languages = new TreeMap<>();
-    ServiceLoader.load(WrapperLanguage.class).forEach(each -> languages.put(each.name(), each));
+    Providers.all(WrapperLanguage.class).forEach(each -> languages.put(each.name(), each));
     return languages;
   }
 

@@ -2,10 +2,10 @@ package dev.patchbay.hub.ondemand;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Provider;
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.scripts.ScriptEngine;
 import dev.patchbay.hub.search.ToolSearch;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,38 +23,27 @@ public final class Engines implements AutoCloseable {
 
   synchronized ToolSearch search() throws PatchbayException {
     if (search == null) {
-      search =
-          load(
-              ServiceLoader.load(ToolSearch.class),
-              ToolSearch.SELECTOR,
-              "tool search",
-              "mcp-codemode");
+      search = load(ToolSearch.class, ToolSearch.SELECTOR, "tool search", "mcp-codemode");
     }
     return search;
   }
 
   synchronized ScriptEngine scripts() throws PatchbayException {
     if (scripts == null) {
-      scripts =
-          load(
-              ServiceLoader.load(ScriptEngine.class),
-              ScriptEngine.SELECTOR,
-              "script engine",
-              "mcp-codemode-js");
+      scripts = load(ScriptEngine.class, ScriptEngine.SELECTOR, "script engine", "mcp-codemode-js");
     }
     return scripts;
   }
 
-  private <P extends Provider> P load(
-      ServiceLoader<P> found, String selector, String what, String module)
+  private <P extends Provider> P load(Class<P> spi, String selector, String what, String module)
       throws PatchbayException {
-    if (found.findFirst().isEmpty()) {
+    if (Providers.all(spi).isEmpty()) {
       throw new PatchbayException(
           "no_provider",
           "this build of Patchbay has no " + what,
           "use an image that has the module " + module + ", or connect with another --tools");
     }
-    return Provider.select(found, selector, variables);
+    return Providers.select(spi, selector, variables);
   }
 
   @Override

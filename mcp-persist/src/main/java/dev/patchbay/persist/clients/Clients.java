@@ -1,11 +1,11 @@
 package dev.patchbay.persist.clients;
 
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.clients.ClientConfigProvider;
 import dev.patchbay.api.clients.Machine;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
 
 /** The AI clients that have a provider. */
 public final class Clients {
@@ -14,8 +14,7 @@ public final class Clients {
 
   /** All of them, by name. */
   public static List<ClientConfigProvider> all() {
-    return ServiceLoader.load(ClientConfigProvider.class).stream()
-        .map(ServiceLoader.Provider::get)
+    return Providers.all(ClientConfigProvider.class).stream()
         .sorted(Comparator.comparing(ClientConfigProvider::name))
         .toList();
   }

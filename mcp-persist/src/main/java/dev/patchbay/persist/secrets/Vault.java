@@ -3,6 +3,7 @@ package dev.patchbay.persist.secrets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.secrets.SecretName;
 import dev.patchbay.api.secrets.SecretSite;
@@ -22,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -44,11 +44,7 @@ public final class Vault {
 
   /** With the installed stores. Touches nothing yet. */
   public Vault(Folders folders, Variables variables) {
-    this(
-        folders,
-        variables,
-        () ->
-            ServiceLoader.load(SecretStoreProvider.class, Vault.class.getClassLoader()).iterator());
+    this(folders, variables, () -> Providers.all(SecretStoreProvider.class).iterator());
   }
 
   public Vault(Folders folders, Variables variables, Iterable<SecretStoreProvider> providers) {
@@ -109,7 +105,7 @@ public final class Vault {
   }
 
   /**
-   * Sets it in the store that the variables name, else in the one that has it, else in the file.
+   * Sets it in the store that the user has chosen, else in the one that has it, else in the file.
    */
   public StoredSecret set(SecretName name, String value) throws IOException {
     return set(name, value, null);
@@ -147,9 +143,10 @@ public final class Vault {
       throws PatchbayException {
     StoredSecret present = list().get(name.value());
     return stores.provider(
-        Optional.ofNullable(wanted)
-            .or(() -> variables.get(SecretStoreProvider.SELECTOR))
-            .orElse(present == null ? FileStoreProvider.NAME : present.store()));
+        wanted != null
+            ? wanted
+            : Providers.wanted(SecretStoreProvider.SELECTOR, variables)
+                .orElse(present == null ? FileStoreProvider.NAME : present.store()));
   }
 
   /** Deletes it from its store, and says whether it was set. */

@@ -3,6 +3,7 @@ package dev.patchbay.plugins.environments;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.patchbay.api.Nearest;
 import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.environment.Environment;
 import dev.patchbay.api.environment.EnvironmentProvider;
@@ -20,7 +21,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
 /**
@@ -116,7 +116,7 @@ public final class Environments implements Closeable {
   public Environment connect(EnvironmentEntry entry) throws IOException {
     String scheme = entry.address().getScheme();
     List<String> schemes = new ArrayList<>();
-    for (EnvironmentProvider provider : ServiceLoader.load(EnvironmentProvider.class)) {
+    for (EnvironmentProvider provider : Providers.all(EnvironmentProvider.class)) {
       if (provider.name().equalsIgnoreCase(scheme)) {
         return provider.open(entry.name(), entry.address(), variables);
       }
