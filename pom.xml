@@ -12,10 +12,13 @@
   <licenses>
     <license>
       <name>MIT</name>
+      <url>https://opensource.org/license/mit</url>
+      <distribution>repo</distribution>
     </license>
   </licenses>
 
   <modules>
+    <module>mcp-bom</module>
     <module>mcp-api</module>
     <module>mcp-testkit</module>
     <module>mcp-protocol</module>
@@ -50,88 +53,10 @@
     <dependencies>
       <dependency>
         <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-api</artifactId>
+        <artifactId>mcp-bom</artifactId>
         <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-protocol</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-ipc</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-persist</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-hub</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-testkit</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-secrets-windows</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-scheduler-systemd</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-scheduler-launchd</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-scheduler-windows</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-plugins</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-codemode</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-codemode-js</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-session</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-session-jshell</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-ipc-windows</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.patchbay</groupId>
-        <artifactId>mcp-image</artifactId>
-        <version>${project.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>

@@ -9,5 +9,6 @@
   </parent>
 
   <artifactId>mcp-api</artifactId>
+  <name>Patchbay API</name>
   <description>The SPIs and their value types</description>
 </project>

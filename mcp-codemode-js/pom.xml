@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-codemode-js</artifactId>
+  <name>Patchbay JavaScript Engine</name>
   <description>Runs JavaScript in a process of its own, with tools as its only way out</description>
 
   <properties>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-codemode</artifactId>
+  <name>Patchbay Code Mode</name>
   <description>Tool search, and typed wrappers for tools</description>
 
   <dependencies>

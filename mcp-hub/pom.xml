@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-hub</artifactId>
+  <name>Patchbay Hub</name>
   <description>Routing between clients and servers, and the servers' life cycle</description>
 
   <dependencies>

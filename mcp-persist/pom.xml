@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-persist</artifactId>
+  <name>Patchbay Persistence</name>
   <description>Atomic private files, the registry, the catalog, logs, secrets and AI clients' config files</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-plugins</artifactId>
+  <name>Patchbay Plugins</name>
   <description>Plugin roots, ownership, grants, skills and hooks; local and SSH environments</description>
 
   <dependencies>

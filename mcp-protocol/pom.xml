@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-protocol</artifactId>
+  <name>Patchbay Protocol</name>
   <description>JSON-RPC framing and MCP's versions and transports</description>
 
   <dependencies>

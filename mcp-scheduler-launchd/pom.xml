@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-scheduler-launchd</artifactId>
+  <name>Patchbay Scheduler for launchd</name>
   <description>Runs a daily job as a launchd agent</description>
 
   <dependencies>

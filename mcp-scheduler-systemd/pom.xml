@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-scheduler-systemd</artifactId>
+  <name>Patchbay Scheduler for systemd</name>
   <description>Runs a daily job as a systemd user timer</description>
 
   <dependencies>

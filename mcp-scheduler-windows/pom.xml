@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-scheduler-windows</artifactId>
+  <name>Patchbay Scheduler for Windows</name>
   <description>Runs a daily job through the Windows Task Scheduler</description>
 
   <dependencies>

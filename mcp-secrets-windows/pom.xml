@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-secrets-windows</artifactId>
+  <name>Patchbay Secret Store for Windows</name>
   <description>Keeps secrets in the Windows Credential Manager</description>
 
   <properties>
