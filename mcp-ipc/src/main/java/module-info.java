@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** The private socket directory, and Unix sockets that only their owner can use. */
+/** The private socket directory, Unix sockets that only their owner can use, and session slots. */
 @NullMarked
 module dev.patchbay.ipc {
   requires transitive dev.patchbay.api;
@@ -9,6 +9,9 @@ module dev.patchbay.ipc {
   requires static org.jspecify;
 
   exports dev.patchbay.ipc.directory;
+  exports dev.patchbay.ipc.slots;
+
+  uses dev.patchbay.api.ipc.IpcProvider;
 
   provides dev.patchbay.api.ipc.IpcProvider with
       dev.patchbay.ipc.socket.UnixSocketProvider;

@@ -11,6 +11,8 @@ import dev.patchbay.ipc.directory.SocketDirectory;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.net.SocketException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -24,11 +26,14 @@ import org.newsclub.net.unix.AFUNIXSocket;
 import org.newsclub.net.unix.AFUNIXSocketAddress;
 
 /** A bound Unix socket that accepts its owner alone. Holds no mutable state of its own. */
+@SuppressWarnings("try") // The lock is held, not used.
 final class UnixListener implements IpcListener {
   private static final int BACKLOG = 1024;
   private static final int TYPE_BITS = 0170000;
   private static final int SOCKET_TYPE = 0140000;
   private static final Duration LOCK_PATIENCE = Duration.ofSeconds(10);
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      PosixFilePermissions.fromString("rw-------");
 
   private final AFUNIXServerSocket server;
   private final Path socket;
@@ -49,28 +54,55 @@ final class UnixListener implements IpcListener {
    */
   static synchronized UnixListener bind(SocketDirectory directory, Path socket) throws IOException {
     directory.create();
-    Path lockFile = directory.path().resolve(".lock");
-    Set<PosixFilePermission> ownerOnly = PosixFilePermissions.fromString("rw-------");
-    try (FileChannel lock =
-        FileChannel.open(
-            lockFile,
-            Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, NOFOLLOW_LINKS),
-            PosixFilePermissions.asFileAttribute(ownerOnly))) {
-      Files.setPosixFilePermissions(lockFile, ownerOnly);
-      acquire(lock, lockFile);
-      reclaim(socket);
-      AFUNIXServerSocket server = AFUNIXServerSocket.newInstance();
-      try {
-        // By default junixsocket replaces a live socket, and on close deletes whatever is there.
-        server.setReuseAddress(false);
-        server.setDeleteOnClose(false);
-        server.bind(AFUNIXSocketAddress.of(socket), BACKLOG);
-        Files.setPosixFilePermissions(socket, ownerOnly);
-        return new UnixListener(server, socket, directory.owner().id());
-      } catch (IOException e) {
-        server.close();
-        throw e;
+    // What needs no lock comes first, so that many processes that start together hardly queue.
+    if (isSocket(socket) && !Dialer.isStale(socket)) {
+      throw inUse(socket);
+    }
+    AFUNIXServerSocket server = AFUNIXServerSocket.newInstance();
+    try (FileChannel unused = lock(directory)) {
+      // By default junixsocket replaces a live socket, and on close deletes whatever is there.
+      server.setReuseAddress(false);
+      server.setDeleteOnClose(false);
+      if (!reclaim(socket)) {
+        throw inUse(socket);
       }
+      try {
+        server.bind(AFUNIXSocketAddress.of(socket), BACKLOG);
+      } catch (SocketException e) {
+        // A program that has no file locks may link its socket to a free name at any time.
+        throw isSocket(socket) ? inUse(socket) : e;
+      }
+      Files.setPosixFilePermissions(socket, OWNER_ONLY);
+      return new UnixListener(server, socket, directory.owner().id());
+    } catch (IOException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  /** Removes the socket if its listener has died. */
+  static synchronized void sweep(SocketDirectory directory, Path socket) throws IOException {
+    if (directory.verify()) {
+      try (FileChannel unused = lock(directory)) {
+        reclaim(socket);
+      }
+    }
+  }
+
+  private static FileChannel lock(SocketDirectory directory) throws IOException {
+    Path file = directory.path().resolve(".lock");
+    FileChannel lock =
+        FileChannel.open(
+            file,
+            Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, NOFOLLOW_LINKS),
+            PosixFilePermissions.asFileAttribute(OWNER_ONLY));
+    try {
+      Files.setPosixFilePermissions(file, OWNER_ONLY);
+      acquire(lock, file);
+      return lock;
+    } catch (IOException | RuntimeException e) {
+      lock.close();
+      throw e;
     }
   }
 
@@ -85,20 +117,43 @@ final class UnixListener implements IpcListener {
     }
   }
 
-  private static void reclaim(Path socket) throws IOException {
-    if (!Files.exists(socket, NOFOLLOW_LINKS)) {
-      return;
+  /** Frees the name, unless a listener is alive there. The caller holds the lock. */
+  private static boolean reclaim(Path socket) throws IOException {
+    try {
+      Object found = inodeOf(socket);
+      if (!isSocket(socket)) {
+        return true;
+      }
+      // Its owner may have left, and a program without the lock come, since the dial was refused.
+      // A dead socket alone stays as it is.
+      if (!Dialer.isStale(socket) || !found.equals(inodeOf(socket)) || !Dialer.isStale(socket)) {
+        return false;
+      }
+      Files.delete(socket);
+      return true;
+    } catch (NoSuchFileException free) {
+      return true;
     }
-    int mode = (Integer) Files.getAttribute(socket, "unix:mode", NOFOLLOW_LINKS);
+  }
+
+  /** False if nothing is there. Fails if something else is. */
+  private static boolean isSocket(Path socket) throws IOException {
+    int mode;
+    try {
+      mode = (Integer) Files.getAttribute(socket, "unix:mode", NOFOLLOW_LINKS);
+    } catch (NoSuchFileException free) {
+      return false;
+    }
     if ((mode & TYPE_BITS) != SOCKET_TYPE) {
       throw new PatchbayException(
           "not_a_socket", socket + " exists and is not a socket", "move it out of the way");
     }
-    if (!Dialer.isStale(socket)) {
-      throw new AddressInUseException(
-          socket.toString(), "end that process, or set PATCHBAY_SOCKET_DIR to another directory");
-    }
-    Files.deleteIfExists(socket);
+    return true;
+  }
+
+  private static AddressInUseException inUse(Path socket) {
+    return new AddressInUseException(
+        socket.toString(), "end that process, or set PATCHBAY_SOCKET_DIR to another directory");
   }
 
   @Override
