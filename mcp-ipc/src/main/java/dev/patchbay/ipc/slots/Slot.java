@@ -1,19 +1,20 @@
 package dev.patchbay.ipc.slots;
 
-import java.io.Closeable;
-import java.util.Collections;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import java.io.IOException;
-import java.io.PushbackInputStream;
-import java.util.IdentityHashMap;
-import java.io.InputStream;
 import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.api.ipc.IpcListener;
-import java.util.Optional;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PushbackInputStream;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+
 /**
  * A slot that this process holds. Its threads are daemons, so it does not keep the JVM alive, and
  * an orderly exit of the JVM closes it. If its socket is deleted it listens again, under the same
@@ -171,7 +172,7 @@ public final class Slot implements Closeable {
 
   private void pause() {
     try {
-      boolean unused = closed.await(CHECK.toMillis(), TimeUnit.MILLISECONDS);
+      closed.await(CHECK.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       // A container that interrupts the threads of an application is undeploying it.
       close();

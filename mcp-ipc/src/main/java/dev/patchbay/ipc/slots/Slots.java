@@ -1,17 +1,18 @@
 package dev.patchbay.ipc.slots;
 
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Provider;
+import dev.patchbay.api.Variables;
 import dev.patchbay.api.ipc.AddressInUseException;
-import java.time.Duration;
-import java.io.IOException;
 import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.api.ipc.IpcProvider;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import dev.patchbay.api.PatchbayException;
-import java.util.regex.Pattern;
-import dev.patchbay.api.Provider;
 import java.util.ServiceLoader;
-import dev.patchbay.api.Variables;
+import java.util.regex.Pattern;
+
 /**
  * The numbered endpoints, {@code session-1} and up, on which a user's live sessions listen.
  *

@@ -9,9 +9,9 @@ import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.api.ipc.IpcListener;
 import dev.patchbay.ipc.directory.SocketDirectory;
 import java.io.IOException;
+import java.net.SocketException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.net.SocketException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -59,7 +59,7 @@ final class UnixListener implements IpcListener {
       throw inUse(socket);
     }
     AFUNIXServerSocket server = AFUNIXServerSocket.newInstance();
-    try (FileChannel unused = lock(directory)) {
+    try (FileChannel held = lock(directory)) {
       // By default junixsocket replaces a live socket, and on close deletes whatever is there.
       server.setReuseAddress(false);
       server.setDeleteOnClose(false);
@@ -83,7 +83,7 @@ final class UnixListener implements IpcListener {
   /** Removes the socket if its listener has died. */
   static synchronized void sweep(SocketDirectory directory, Path socket) throws IOException {
     if (directory.verify()) {
-      try (FileChannel unused = lock(directory)) {
+      try (FileChannel held = lock(directory)) {
         reclaim(socket);
       }
     }
