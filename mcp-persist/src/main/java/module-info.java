@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** What Patchbay keeps on disk, all of it private to the user. */
 @NullMarked
+@SuppressWarnings("module") // The modules that it names are built after it.
 module dev.patchbay.persist {
   requires transitive com.fasterxml.jackson.databind;
   requires transitive dev.patchbay.api;
@@ -9,15 +10,35 @@ module dev.patchbay.persist {
   requires com.fasterxml.jackson.dataformat.toml;
   requires static org.jspecify;
 
-  exports dev.patchbay.persist.catalog;
-  exports dev.patchbay.persist.clients;
-  exports dev.patchbay.persist.documents;
   exports dev.patchbay.persist.files;
-  exports dev.patchbay.persist.imports;
-  exports dev.patchbay.persist.install;
-  exports dev.patchbay.persist.jsonc;
   exports dev.patchbay.persist.registry;
-  exports dev.patchbay.persist.secrets;
+
+  // Patchbay's own, and free to change.
+  exports dev.patchbay.persist.catalog to
+      dev.patchbay.app,
+      dev.patchbay.codemode,
+      dev.patchbay.hub,
+      dev.patchbay.plugins;
+  exports dev.patchbay.persist.clients to
+      dev.patchbay.app;
+  exports dev.patchbay.persist.documents to
+      dev.patchbay.app;
+  exports dev.patchbay.persist.imports to
+      dev.patchbay.app;
+  exports dev.patchbay.persist.install to
+      dev.patchbay.app;
+  exports dev.patchbay.persist.jsonc to
+      dev.patchbay.app,
+      dev.patchbay.plugins;
+  exports dev.patchbay.persist.logs to
+      dev.patchbay.app,
+      dev.patchbay.hub;
+  exports dev.patchbay.persist.masking to
+      dev.patchbay.app,
+      dev.patchbay.hub;
+  exports dev.patchbay.persist.secrets to
+      dev.patchbay.app,
+      dev.patchbay.hub;
 
   uses dev.patchbay.api.clients.ClientConfigProvider;
   uses dev.patchbay.api.secrets.SecretStoreProvider;

@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Resolves plugins and their servers, skills and hooks, here or over SSH. */
 @NullMarked
+@SuppressWarnings("module") // The modules that it names are built after it.
 module dev.patchbay.plugins {
   requires transitive dev.patchbay.api;
   requires transitive dev.patchbay.persist;
@@ -17,7 +18,11 @@ module dev.patchbay.plugins {
   exports dev.patchbay.plugins.resolve;
   exports dev.patchbay.plugins.roots;
   exports dev.patchbay.plugins.skills;
-  exports dev.patchbay.plugins.store;
+
+  // Patchbay's own, and free to change.
+  exports dev.patchbay.plugins.store to
+      dev.patchbay.app,
+      dev.patchbay.hub;
 
   uses dev.patchbay.api.environment.EnvironmentProvider;
 

@@ -2,12 +2,30 @@ import org.jspecify.annotations.NullMarked;
 
 /** JSON-RPC framing and MCP's vocabulary, over JSON that stays as its sender wrote it. */
 @NullMarked
+@SuppressWarnings("module") // The modules that it names are built after it.
 module dev.patchbay.protocol {
   requires static org.jspecify;
 
-  exports dev.patchbay.protocol.http;
   exports dev.patchbay.protocol.json;
-  exports dev.patchbay.protocol.mcp;
-  exports dev.patchbay.protocol.rpc;
-  exports dev.patchbay.protocol.stream;
+
+  // Patchbay's own, and free to change.
+  exports dev.patchbay.protocol.http to
+      dev.patchbay.app,
+      dev.patchbay.hub;
+  exports dev.patchbay.protocol.mcp to
+      dev.patchbay.app,
+      dev.patchbay.hub,
+      dev.patchbay.persist,
+      dev.patchbay.session,
+      dev.patchbay.session.jshell;
+  exports dev.patchbay.protocol.rpc to
+      dev.patchbay.app,
+      dev.patchbay.hub,
+      dev.patchbay.ipc,
+      dev.patchbay.session;
+  exports dev.patchbay.protocol.stream to
+      dev.patchbay.app,
+      dev.patchbay.hub,
+      dev.patchbay.ipc,
+      dev.patchbay.session;
 }

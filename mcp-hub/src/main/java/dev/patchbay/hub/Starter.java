@@ -12,7 +12,7 @@ import dev.patchbay.hub.process.ServerProcess;
 import dev.patchbay.hub.remote.RemoteServer;
 import dev.patchbay.hub.servers.Services;
 import dev.patchbay.hub.transport.ServerTransport;
-import dev.patchbay.persist.files.RotatingLog;
+import dev.patchbay.persist.logs.RotatingLog;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.stream.Budget;

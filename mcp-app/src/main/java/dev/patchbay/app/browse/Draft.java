@@ -3,7 +3,7 @@ package dev.patchbay.app.browse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.secrets.Vault;
 import java.io.IOException;
 import java.util.ArrayList;

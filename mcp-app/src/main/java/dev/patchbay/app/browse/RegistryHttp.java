@@ -7,7 +7,7 @@ import dev.patchbay.api.Variables;
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.hub.launch.Endpoint;
 import dev.patchbay.hub.web.WebClients;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;
 import java.io.IOException;

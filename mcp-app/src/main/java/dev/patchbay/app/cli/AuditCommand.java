@@ -4,7 +4,7 @@ import dev.patchbay.api.Visible;
 import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.app.terminal.Text;
-import dev.patchbay.persist.files.LogReader;
+import dev.patchbay.persist.logs.LogReader;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package dev.patchbay.app.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.patchbay.app.terminal.Text;
+import dev.patchbay.persist.imports.Slips;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.registry.Registry;
-import dev.patchbay.persist.registry.Secrets;
 import dev.patchbay.persist.registry.ServerEntry;
-import dev.patchbay.persist.registry.Slips;
 import dev.patchbay.persist.secrets.Vault;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;

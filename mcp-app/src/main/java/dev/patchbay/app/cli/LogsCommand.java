@@ -4,7 +4,7 @@ import dev.patchbay.api.PatchbayException;
 import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.persist.files.Folders;
-import dev.patchbay.persist.files.LogReader;
+import dev.patchbay.persist.logs.LogReader;
 import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;

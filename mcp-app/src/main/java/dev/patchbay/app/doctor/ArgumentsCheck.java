@@ -1,7 +1,7 @@
 package dev.patchbay.app.doctor;
 
 import dev.patchbay.api.Problem;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.secrets.Vault;
 import java.util.List;

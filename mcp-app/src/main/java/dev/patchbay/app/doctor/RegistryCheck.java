@@ -2,10 +2,10 @@ package dev.patchbay.app.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.patchbay.api.Problem;
+import dev.patchbay.persist.imports.Slips;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.RegistryFile;
 import dev.patchbay.persist.registry.ServerEntry;
-import dev.patchbay.persist.registry.Slips;
 import dev.patchbay.plugins.store.KnownServers;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;

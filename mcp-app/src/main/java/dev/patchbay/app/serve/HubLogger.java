@@ -1,7 +1,7 @@
 package dev.patchbay.app.serve;
 
 import dev.patchbay.app.dial.Outcome;
-import dev.patchbay.persist.files.RotatingLog;
+import dev.patchbay.persist.logs.RotatingLog;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;

@@ -7,7 +7,7 @@ import dev.patchbay.hub.HubServer;
 import dev.patchbay.hub.HubSettings;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.persist.files.Folders;
-import dev.patchbay.persist.files.RotatingLog;
+import dev.patchbay.persist.logs.RotatingLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;

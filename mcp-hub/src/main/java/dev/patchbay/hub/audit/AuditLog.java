@@ -3,7 +3,7 @@ package dev.patchbay.hub.audit;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.patchbay.persist.files.Folders;
-import dev.patchbay.persist.files.RotatingLog;
+import dev.patchbay.persist.logs.RotatingLog;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;
 import dev.patchbay.protocol.rpc.Message;

@@ -3,7 +3,7 @@ package dev.patchbay.hub.clients;
 import dev.patchbay.hub.audit.AuditLog;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Control;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.protocol.rpc.Message;
 import java.time.Instant;
 import java.util.List;

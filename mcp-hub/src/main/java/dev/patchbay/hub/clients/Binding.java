@@ -12,7 +12,7 @@ import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.hub.servers.Seat;
 import dev.patchbay.hub.servers.Tenant;
 import dev.patchbay.persist.catalog.Catalog;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;

@@ -1,7 +1,7 @@
 package dev.patchbay.hub.launch;
 
 import dev.patchbay.api.Variables;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;

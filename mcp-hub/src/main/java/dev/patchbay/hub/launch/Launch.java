@@ -1,7 +1,7 @@
 package dev.patchbay.hub.launch;
 
 import dev.patchbay.api.PatchbayException;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.patchbay.hub.launch;
 
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

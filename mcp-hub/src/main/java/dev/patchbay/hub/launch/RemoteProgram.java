@@ -5,7 +5,7 @@ import dev.patchbay.api.environment.Environment;
 import dev.patchbay.api.environment.FilePath;
 import dev.patchbay.api.environment.ProcessSpec;
 import dev.patchbay.persist.files.Folders;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.plugins.environments.Environments;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.patchbay.hub.launch;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.secrets.SecretName;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.secrets.Vault;
 import java.io.IOException;
 import java.util.HashMap;

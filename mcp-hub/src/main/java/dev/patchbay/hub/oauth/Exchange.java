@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.hub.launch.Endpoint;
 import dev.patchbay.hub.web.WebClients;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;

@@ -2,8 +2,8 @@ package dev.patchbay.hub.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.patchbay.persist.files.RotatingLog;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.logs.RotatingLog;
+import dev.patchbay.persist.masking.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

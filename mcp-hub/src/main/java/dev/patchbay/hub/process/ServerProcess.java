@@ -4,7 +4,7 @@ import dev.patchbay.api.environment.Environment;
 import dev.patchbay.hub.launch.LocalProgram;
 import dev.patchbay.hub.launch.RemoteProgram;
 import dev.patchbay.hub.transport.ServerTransport;
-import dev.patchbay.persist.files.RotatingLog;
+import dev.patchbay.persist.logs.RotatingLog;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;
 import dev.patchbay.protocol.rpc.Frame;

@@ -1,7 +1,7 @@
 package dev.patchbay.hub.remote;
 
-import dev.patchbay.persist.files.RotatingLog;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.logs.RotatingLog;
+import dev.patchbay.persist.masking.Secrets;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

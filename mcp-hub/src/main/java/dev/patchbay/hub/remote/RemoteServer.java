@@ -5,7 +5,7 @@ import dev.patchbay.hub.launch.Endpoint;
 import dev.patchbay.hub.transport.ServerTransport;
 import dev.patchbay.hub.web.Credentials;
 import dev.patchbay.hub.web.Origin;
-import dev.patchbay.persist.files.RotatingLog;
+import dev.patchbay.persist.logs.RotatingLog;
 import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;

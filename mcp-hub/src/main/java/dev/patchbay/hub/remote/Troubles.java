@@ -7,7 +7,7 @@ import dev.patchbay.api.Problem;
 import dev.patchbay.hub.launch.Endpoint;
 import dev.patchbay.hub.web.Origin;
 import dev.patchbay.hub.web.Proxies;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.registry.ServerName;
 import java.io.IOException;
 import java.net.ConnectException;

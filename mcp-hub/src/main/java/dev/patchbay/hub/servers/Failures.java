@@ -1,7 +1,7 @@
 package dev.patchbay.hub.servers;
 
 import dev.patchbay.api.Problem;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.ServerName;
 import java.math.BigDecimal;

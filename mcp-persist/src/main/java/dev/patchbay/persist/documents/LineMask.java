@@ -2,7 +2,7 @@ package dev.patchbay.persist.documents;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.patchbay.persist.clients.FoundServer;
 import dev.patchbay.persist.documents.Trees;
-import dev.patchbay.persist.registry.Secrets;
+import dev.patchbay.persist.masking.Secrets;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

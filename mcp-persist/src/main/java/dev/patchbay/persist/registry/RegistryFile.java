@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.persist.jsonc.JsoncDocument;
+import dev.patchbay.persist.jsonc.TypedFile;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.nio.file.Path;

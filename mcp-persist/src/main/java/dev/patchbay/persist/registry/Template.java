@@ -52,7 +52,7 @@ public final class Template {
   }
 
   /** The text that is no variable and no escape. */
-  static String withoutVariables(String template) {
+  public static String withoutVariables(String template) {
     return VARIABLE.matcher(template).replaceAll("");
   }
 
@@ -112,7 +112,7 @@ public final class Template {
   }
 
   /** True if the text is only variables with no default, perhaps after a word like "Bearer". */
-  static boolean onlyRefers(String template) {
+  public static boolean onlyRefers(String template) {
     return template.matches("((Bearer|Basic|Token) )?(\\$\\{[\\w.:]+(?<!:)[\\w.-]*})++")
         && !template.contains(":-");
   }

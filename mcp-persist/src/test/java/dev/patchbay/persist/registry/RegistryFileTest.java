@@ -10,6 +10,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.patchbay.persist.ChildJvm;
+import dev.patchbay.persist.masking.Secrets;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

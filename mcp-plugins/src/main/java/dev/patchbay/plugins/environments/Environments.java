@@ -9,7 +9,7 @@ import dev.patchbay.api.environment.Environment;
 import dev.patchbay.api.environment.EnvironmentProvider;
 import dev.patchbay.api.environment.FilePath;
 import dev.patchbay.persist.files.Folders;
-import dev.patchbay.persist.registry.EntryFile;
+import dev.patchbay.persist.jsonc.EntryFile;
 import dev.patchbay.plugins.access.Access;
 import dev.patchbay.plugins.access.ReadPolicy;
 import dev.patchbay.protocol.json.Json;

@@ -9,7 +9,7 @@ import dev.patchbay.api.Problem;
 import dev.patchbay.api.environment.Environment;
 import dev.patchbay.api.environment.FilePath;
 import dev.patchbay.persist.files.Folders;
-import dev.patchbay.persist.registry.EntryFile;
+import dev.patchbay.persist.jsonc.EntryFile;
 import dev.patchbay.plugins.environments.Environments;
 import dev.patchbay.plugins.resolve.DataFolders;
 import dev.patchbay.plugins.resolve.PluginResolver;

@@ -1,11 +1,10 @@
-package dev.patchbay.persist.registry;
+package dev.patchbay.persist.jsonc;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.persist.files.FileMutex;
 import dev.patchbay.persist.files.PrivateFiles;
 import dev.patchbay.persist.files.StateFile;
-import dev.patchbay.persist.jsonc.JsoncDocument;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,16 +14,16 @@ import java.util.List;
  * A private, versioned file that people may edit. Changes take turns under a lock, and a file that
  * cannot be read is never written.
  */
-record TypedFile(Path path, int version) {
+public record TypedFile(Path path, int version) {
   private static final Duration LOCK_PATIENCE = Duration.ofSeconds(60);
 
   /** Reads the file, and gives what it is to hold. */
-  interface Rewrite {
+  public interface Rewrite {
     JsoncDocument run() throws IOException;
   }
 
   /** The content, unless its version is no number or is newer. */
-  JsoncDocument read() throws IOException {
+  public JsoncDocument read() throws IOException {
     JsoncDocument document = JsoncDocument.read(path);
     if (document.root().hasNonNull("version")) {
       JsonNode found = document.root().path("version");
@@ -39,7 +38,7 @@ record TypedFile(Path path, int version) {
     return document;
   }
 
-  void rewrite(Rewrite rewrite) throws IOException {
+  public void rewrite(Rewrite rewrite) throws IOException {
     Path lockFile = path.resolveSibling(path.getFileName() + ".lock");
     try {
       FileMutex lock = FileMutex.take(lockFile, LOCK_PATIENCE).orElseThrow(() -> locked(lockFile));

@@ -1,7 +1,8 @@
-package dev.patchbay.persist.registry;
+package dev.patchbay.persist.imports;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.patchbay.api.Nearest;
+import dev.patchbay.persist.registry.Template;
 import dev.patchbay.protocol.json.Json;
 import java.util.ArrayList;
 import java.util.List;

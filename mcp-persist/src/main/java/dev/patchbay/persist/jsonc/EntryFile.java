@@ -1,8 +1,7 @@
-package dev.patchbay.persist.registry;
+package dev.patchbay.persist.jsonc;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.patchbay.persist.jsonc.JsoncDocument;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,10 +1,11 @@
-package dev.patchbay.persist.registry;
+package dev.patchbay.persist.masking;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.patchbay.persist.registry.Template;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;

@@ -1,4 +1,4 @@
-package dev.patchbay.persist.registry;
+package dev.patchbay.persist.masking;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

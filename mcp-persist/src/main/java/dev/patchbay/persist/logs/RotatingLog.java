@@ -1,9 +1,11 @@
-package dev.patchbay.persist.files;
+package dev.patchbay.persist.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.patchbay.persist.files.PrivateFiles;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +57,7 @@ public final class RotatingLog implements Closeable {
         close();
         Files.move(file, olderPart(file), StandardCopyOption.ATOMIC_MOVE);
       }
-      PrivateFiles.writeFully(open(), bytes);
+      Channels.newOutputStream(open()).write(bytes);
     } catch (IOException e) {
       dropped.addAndGet(lines.size());
       close();

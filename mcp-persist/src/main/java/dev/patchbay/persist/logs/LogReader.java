@@ -1,4 +1,4 @@
-package dev.patchbay.persist.files;
+package dev.patchbay.persist.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
