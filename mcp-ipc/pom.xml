@@ -9,7 +9,8 @@
   </parent>
 
   <artifactId>mcp-ipc</artifactId>
-  <description>The private socket directory and Unix sockets</description>
+  <name>Patchbay IPC</name>
+  <description>The private socket directory, Unix sockets and session slots</description>
 
   <dependencies>
     <dependency>
@@ -26,6 +27,11 @@
       <artifactId>junixsocket-native-common</artifactId>
       <version>${junixsocket.version}</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-testkit</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

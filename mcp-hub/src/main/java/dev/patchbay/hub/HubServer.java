@@ -57,6 +57,7 @@ public final class HubServer {
   private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
   private @Nullable String closing;
   private @Nullable String successor;
+  private boolean outdated;
   private long lastUse;
 
   private HubServer(HubSettings settings, IpcProvider ipc, HubFiles files, HubLock lock)
@@ -169,6 +170,24 @@ public final class HubServer {
     beginClosing("stop");
   }
 
+  /**
+   * Says that the program this hub runs from has been replaced. A hub that was started on demand
+   * gives way once no call is open; any other goes on.
+   *
+   * @param launcher the command that starts the next hub, or null to take the next relay's
+   */
+  public void imageReplaced(@Nullable Path launcher) {
+    synchronized (monitor) {
+      if (!outdated && !settings.onDemand()) {
+        LOG.warn("Patchbay was upgraded or removed under this hub; restart \"patchbay serve\"");
+      }
+      outdated = true;
+      if (launcher != null && settings.onDemand()) {
+        successor = launcher.toString();
+      }
+    }
+  }
+
   private void keepHouse() {
     if (lock.stands()) {
       doorway.keep();
@@ -266,7 +285,7 @@ public final class HubServer {
     String launcher = params.get("launcher").text();
     if (settings.onDemand()
         && launcher != null
-        && Release.isNewer(params.get("version").text(""), settings.version())) {
+        && (outdated || Release.isNewer(params.get("version").text(""), settings.version()))) {
       successor = launcher;
     }
     // With calls open the newer relay is served here, and moves on with the others when they end.
