@@ -28,6 +28,7 @@ module dev.patchbay.persist {
   exports dev.patchbay.persist.install to
       dev.patchbay.app;
   exports dev.patchbay.persist.jsonc to
+      dev.patchbay.hub,
       dev.patchbay.app,
       dev.patchbay.plugins;
   exports dev.patchbay.persist.logs to

@@ -9,7 +9,7 @@ import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Part;
 import dev.patchbay.hub.launch.RemoteProgram;
 import dev.patchbay.persist.files.Folders;
-import dev.patchbay.persist.registry.EntryFile;
+import dev.patchbay.persist.jsonc.EntryFile;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
