@@ -4,11 +4,13 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readFileSync,
   realpathSync,
   renameSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
@@ -70,6 +72,10 @@ export class Sandbox {
     return (await promisify(execFile)(command, args, options)).stdout;
   }
 
+  patchbay(...args: string[]): Promise<string> {
+    return this.run(PATCHBAY, args);
+  }
+
   async add(servers: Record<string, Launch>): Promise<void> {
     for (const [name, { command, args, env = {} }] of Object.entries(servers)) {
       const variables = Object.entries(env).map(([key, value]) => `--env=${key}=${value}`);
@@ -129,6 +135,18 @@ export class Sandbox {
 
   async status(): Promise<Status> {
     return JSON.parse(await this.run(PATCHBAY, ["status", "--json"]));
+  }
+
+  /** From the address that a live hub has published. Unlike `status`, it starts no process. */
+  hubPid(): number | undefined {
+    try {
+      const address = join(this.env.PATCHBAY_HOME, "state/hosts", hostname(), "hub.json");
+      const { pid } = JSON.parse(readFileSync(address, "utf8"));
+      process.kill(pid, 0);
+      return pid;
+    } catch {
+      return undefined;
+    }
   }
 
   async serverPids(): Promise<number[]> {

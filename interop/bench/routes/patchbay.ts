@@ -28,7 +28,7 @@ function configure(sandbox: Sandbox, servers: Servers): Hub {
     start: async () => {},
     transports: () => stdio(sandbox, sandbox.relay()),
     async pids() {
-      const { pid } = await sandbox.status();
+      const pid = sandbox.hubPid();
       if (!pid) throw new Error("The hub is not running");
       return [pid];
     },

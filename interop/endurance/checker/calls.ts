@@ -1,0 +1,107 @@
+import { entries, type Entry, files, type Findings } from "./journals.ts";
+
+interface Request {
+  sent: Entry;
+  answered?: boolean;
+  cancelled?: boolean;
+}
+
+/** Holds what each client saw against what the servers did. */
+export function checkCalls(folder: string, patienceMs: number, findings: Findings): void {
+  const runs = new Map<string, Entry>();
+  for (const [, text] of files(folder, "server-")) {
+    for (const entry of entries(text)) {
+      if (entry.event === "started") findings.count(entry.edition ? "server starts after an edit" : "server starts before an edit");
+      if (entry.event !== "ran") continue;
+      if (runs.has(entry.tag!)) findings.violation("replayed", `${entry.tag} ran twice`);
+      runs.set(entry.tag!, entry);
+    }
+  }
+  for (const [name, text] of files(folder, "client-")) {
+    const connection = new ConnectionCheck(name, runs, findings);
+    for (const entry of entries(text)) connection.take(entry);
+    connection.end(patienceMs);
+  }
+}
+
+class ConnectionCheck {
+  readonly #name: string;
+  readonly #runs: Map<string, Entry>;
+  readonly #findings: Findings;
+  /** A Map tells the id 1 from "1", as JSON-RPC does. */
+  readonly #requests = new Map<unknown, Request>();
+  /** The first of `cut`, `finished` and `closed`. */
+  #ending?: Entry;
+  #served = false;
+
+  constructor(name: string, runs: Map<string, Entry>, findings: Findings) {
+    this.#name = name;
+    this.#runs = runs;
+    this.#findings = findings;
+  }
+
+  take(entry: Entry): void {
+    switch (entry.event) {
+      case "sent":
+        this.#requests.set(entry.id, { sent: entry });
+        if (entry.tag) this.#findings.count("calls");
+        break;
+      case "cancelled":
+        this.#requests.get(entry.id)!.cancelled = true;
+        this.#findings.count("cancellations");
+        break;
+      case "progress":
+        this.#findings.count("progress reports");
+        if (this.#requests.get(entry.token)?.sent.tag !== entry.tag) this.#report("misrouted", entry);
+        break;
+      case "result":
+      case "error":
+        this.#answer(entry);
+        break;
+      case "garbled":
+        this.#report("altered", entry);
+        break;
+      case "stalled":
+        this.#findings.count("stalls");
+        break;
+      case "cut":
+      case "finished":
+      case "closed":
+        if (entry.signal === "SIGKILL") this.#findings.count("relays that died of SIGKILL");
+        this.#ending ??= entry;
+    }
+  }
+
+  end(patienceMs: number): void {
+    const ending = this.#ending;
+    // A relay outlives everything but its client, so closing is no way out of answering.
+    if (ending?.event === "closed" && this.#served) this.#report("dropped", ending);
+    for (const { sent, answered, cancelled } of this.#requests.values()) {
+      if (answered || cancelled) continue;
+      const excused = ending && ending.event !== "finished" && ending.at - sent.at < patienceMs;
+      if (excused) this.#findings.count("requests open when their connection closed");
+      else this.#report("lost", sent);
+    }
+  }
+
+  #answer(answer: Entry): void {
+    const request = this.#requests.get(answer.id);
+    // Only the hub's own errors carry no tag.
+    const foreign = (answer.event === "result" || answer.tag) && answer.tag !== request?.sent.tag;
+    if (!request || foreign) return this.#report("misrouted", answer);
+    if (request.answered) return this.#report("doubled", answer);
+    request.answered = this.#served = true;
+    if (!answer.tag) {
+      if (answer.event === "error") this.#findings.count(`errors: ${answer.cause ?? answer.code}`);
+      return;
+    }
+    const run = this.#runs.get(answer.tag);
+    if (run?.server !== request.sent.server) this.#report("misrouted", answer);
+    else if (answer.event === "result" && answer.sum !== run?.sum) this.#report("altered", answer);
+    else this.#findings.count("calls answered by their server");
+  }
+
+  #report(kind: Parameters<Findings["violation"]>[0], entry: Entry): void {
+    this.#findings.violation(kind, `${this.#name}: ${JSON.stringify(entry)}`);
+  }
+}

@@ -1,0 +1,101 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { until, within } from "../support/waiting.ts";
+import { Client } from "./client.ts";
+import type { Tap } from "./connection.ts";
+import { type Fault, Faults } from "./faults.ts";
+import { Journal } from "./journal.ts";
+import { levels, strays } from "./levels.ts";
+import { Random } from "./random.ts";
+import type { Site } from "./site.ts";
+import { Witness } from "./witness.ts";
+
+/** Makes the calls and the faults, and leaves the judgement to the checker. */
+export class Driver {
+  readonly #site: Site;
+  readonly #clients: Client[];
+  readonly #journal: Journal;
+  readonly #witness: Witness;
+
+  constructor(site: Site, tap?: Tap) {
+    this.#site = site;
+    this.#clients = Array.from({ length: site.plan.clients }, (_, index) => new Client(site, index, tap));
+    this.#journal = new Journal(site.journals, "run");
+    this.#witness = new Witness(site);
+    this.#journal.note("plan", site.plan);
+  }
+
+  async runWithFaults(): Promise<void> {
+    const { hubKill, flood, brief } = new Faults(this.#site, this.#clients);
+    // A flood takes seconds, so a short run has only one.
+    const floods = this.#site.plan.calls > flood.every ? [flood] : [];
+    await this.#stretch("hubs die", 0.4, [hubKill, ...floods, ...brief]);
+    // A hub that was killed proves nothing about leaks, so one hub lives from here on. It meets the
+    // faults before its starting levels are taken, since their first handling loads classes.
+    await this.#stretch("one hub warms up", 0.05, brief);
+    await this.#rest("start");
+    await this.#stretch("one hub endures", 0.55, [flood, ...brief]);
+    await this.#rest("end");
+    await this.#finish();
+  }
+
+  async runCalmly(): Promise<void> {
+    await this.#stretch("no faults", 1, []);
+    await this.#finish();
+  }
+
+  get #calls(): number {
+    return this.#clients.reduce((sum, client) => sum + client.calls, 0);
+  }
+
+  async #stretch(name: string, share: number, faults: Fault[]): Promise<void> {
+    const first = this.#calls;
+    const calls = this.#site.plan.calls * share;
+    console.error(`${name}: from call ${first}, at ${process.uptime().toFixed(0)} s`);
+    const reach = (part: number): Promise<void> =>
+      until(`the calls of "${name}"`, () => this.#calls >= first + calls * part, { seconds: 120 + calls / 100 });
+
+    const schedules = faults.map(async (fault) => {
+      const random = new Random(this.#site.plan.seed, `${name} ${fault.name}`);
+      const count = Math.ceil(calls / fault.every);
+      for (let index = 0; index < count; index++) {
+        await reach((index + random.next()) / count);
+        await within(300, fault.name, fault.strike(random));
+        this.#journal.note("fault", { name: fault.name });
+      }
+    });
+    let over = false;
+    const ended = Promise.all([reach(1), ...schedules]).finally(() => (over = true));
+    await Promise.all([ended, ...this.#clients.map((client) => client.work(() => !over))]);
+  }
+
+  /** Notes the hub's levels with every client connected and idle, once its servers have stopped. */
+  async #rest(when: string): Promise<void> {
+    await Promise.all(this.#clients.map((client) => client.recover()));
+    const relays = await Promise.all(this.#clients.map(async (client) => (await client.connection()).pid));
+    const hub = this.#site.sandbox.hubPid();
+    if (!hub) throw new Error("The hub that serves the clients has published no address");
+    await settle(() => strays([hub, ...relays]).length === 0);
+    // For the threads that were reading those servers.
+    await sleep(300);
+    const { histogram, stacks, ...held } = await levels(hub, relays);
+    this.#journal.note("levels", held);
+    writeFileSync(join(this.#site.journals, `hub-at-${when}.txt`), stacks + histogram);
+  }
+
+  async #finish(): Promise<void> {
+    const leaving = this.#clients.map(async (client) => (await client.connection()).leave("finished"));
+    await within(60, "The relays' exit", Promise.all(leaving));
+    await this.#site.sandbox.stopHub();
+    await settle(() => strays([]).length === 0);
+    this.#witness.close();
+    this.#journal.note("stopped", { processes: strays([]).length });
+    this.#journal.flush();
+  }
+}
+
+/** If it never holds, the journal will say so. */
+function settle(holds: () => boolean): Promise<void> {
+  return until("rest", holds, { seconds: 30, everyMs: 100 }).catch(() => {});
+}

@@ -1,0 +1,11 @@
+export interface Plan {
+  seed: number;
+  /** At least so many: a stretch also lasts until its faults are over. */
+  calls: number;
+  clients: number;
+  servers: number;
+  /** An answer that takes longer counts as lost. */
+  patienceMs: number;
+}
+
+export const SHORT: Plan = { seed: 1, calls: 10_000, clients: 50, servers: 20, patienceMs: 45_000 };

@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Site } from "./site.ts";
+
+/** Copies each version of a stored file that it sees into the journals, for the checker to read. */
+export class Witness {
+  readonly #site: Site;
+  readonly #seen = new Map<string, string>();
+  readonly #timer = setInterval(() => this.#look(/\.json$|\.jsonl\.1$/), 50).unref();
+  #copies = 0;
+
+  constructor(site: Site) {
+    this.#site = site;
+  }
+
+  /** The log that is being appended to can only be judged once its writer has ended. */
+  close(): void {
+    clearInterval(this.#timer);
+    this.#look(/\.json$|\.jsonl(\.1)?$/);
+  }
+
+  #look(wanted: RegExp): void {
+    const { disk } = this.#site;
+    const names = unlessGone(() => readdirSync(disk, { recursive: true, encoding: "utf8" })) ?? [];
+    for (const name of names) if (wanted.test(name)) unlessGone(() => this.#copy(join(disk, name)));
+  }
+
+  #copy(path: string): void {
+    const { ino, size, mtimeMs } = statSync(path);
+    const stamp = `${ino} ${size} ${mtimeMs}`;
+    if (this.#seen.get(path) === stamp) return;
+    this.#seen.set(path, stamp);
+    const copy = `stored-${++this.#copies}-${basename(path)}`;
+    writeFileSync(join(this.#site.journals, copy), readFileSync(path));
+  }
+}
+
+function unlessGone<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    return undefined;
+  }
+}
