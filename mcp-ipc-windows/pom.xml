@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-ipc-windows</artifactId>
+  <name>Patchbay IPC for Windows</name>
   <description>Named pipes and job objects on Windows</description>
 
   <properties>
@@ -19,6 +20,11 @@
     <dependency>
       <groupId>dev.patchbay</groupId>
       <artifactId>mcp-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-testkit</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -9,6 +9,7 @@ module dev.patchbay.api {
   exports dev.patchbay.api.clients;
   exports dev.patchbay.api.environment;
   exports dev.patchbay.api.ipc;
+  exports dev.patchbay.api.process;
   exports dev.patchbay.api.schedule;
   exports dev.patchbay.api.scripts;
   exports dev.patchbay.api.secrets;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The circumstances in which the command was run.
  *
- * @param launcher the {@code bin/patchbay} of this image
+ * @param launcher this image's {@code bin/patchbay}, by a path that outlasts an upgrade if it has one
  */
 public record Invocation(Variables variables, Path cwd, Path launcher, String version) {
 
@@ -40,10 +40,12 @@ public record Invocation(Variables variables, Path cwd, Path launcher, String ve
         }
       }
     }
+    Variables callers = new Variables(variables);
+    Path own = Path.of(System.getProperty("java.home"), "bin", "patchbay");
     return new Invocation(
-        new Variables(variables),
+        callers,
         Path.of("").toAbsolutePath(),
-        Path.of(System.getProperty("java.home"), "bin", "patchbay"),
+        StablePath.of(own, System.getProperty(StablePath.CALLED_AS), callers),
         Invocation.class.getModule().getDescriptor().rawVersion().orElse("0"));
   }
 

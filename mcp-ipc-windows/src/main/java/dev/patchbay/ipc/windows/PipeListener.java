@@ -1,0 +1,94 @@
+package dev.patchbay.ipc.windows;
+
+import dev.patchbay.api.ipc.AddressInUseException;
+import java.io.IOException;
+import dev.patchbay.api.ipc.IpcListener;
+import java.util.OptionalLong;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import dev.patchbay.api.ipc.IpcConnection;
+import java.nio.channels.ClosedChannelException;
+
+/**
+ * Serves one pipe's name. It always holds an instance, so the name is never free for another to
+ * take. Its monitor guards that instance.
+ */
+final class PipeListener implements IpcListener {
+  private final String address;
+  private final Account account;
+  private Pipe waiting;
+  private boolean closed;
+
+  private PipeListener(String address, Account account, Pipe first) {
+    this.address = address;
+    this.account = account;
+    this.waiting = first;
+  }
+
+  /** A pipe goes with its last handle, so there is never a dead one to take over. */
+  static synchronized PipeListener claim(String address) throws IOException {
+    Account account = Account.current();
+    Win32.Result first =
+        PipeInstances.create(address, PipeInstances.DUPLEX | PipeInstances.FIRST, account);
+    if (!first.isHandle()
+        && (first.error() == Win32.ERROR_ACCESS_DENIED || first.error() == Win32.ERROR_PIPE_BUSY)) {
+      throw inUse(address);
+    }
+    // Wine ignores the flag that asks for the first instance.
+    if (instances(first.handle()) > 1) {
+      Win32.close(first.value());
+      throw inUse(address);
+    }
+    return new PipeListener(address, account, new Pipe(first.value()));
+  }
+
+  private static int instances(long pipe) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment count = arena.allocate(JAVA_INT);
+      Win32.call("GetNamedPipeHandleStateW", pipe, 0, count, 0, 0, 0, 0);
+      return count.get(JAVA_INT, 0);
+    }
+  }
+
+  private static AddressInUseException inUse(String address) {
+    return new AddressInUseException(address, "end that process, or " + PipeNames.ELSEWHERE);
+  }
+
+  @Override
+  public IpcConnection accept() throws IOException {
+    Pipe pipe;
+    synchronized (this) {
+      pipe = waiting;
+    }
+    try {
+      pipe.awaitClient();
+    } catch (IOException e) {
+      // The instance may be spoilt, and would then fail every later accept too.
+      replace().close();
+      throw e;
+    }
+    return new PipeConnection(replace(), OptionalLong.empty());
+  }
+
+  /** Puts a new instance in the place of the waiting one, and returns that. */
+  private synchronized Pipe replace() throws IOException {
+    if (closed) {
+      throw new ClosedChannelException();
+    }
+    Pipe old = waiting;
+    waiting = new Pipe(PipeInstances.create(address, PipeInstances.DUPLEX, account).handle());
+    return old;
+  }
+
+  @Override
+  public synchronized boolean reachable() {
+    return !closed;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    waiting.close();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.patchbay.ipc.windows;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import dev.patchbay.testkit.IpcContract;
+import dev.patchbay.api.ipc.IpcListener;
+import dev.patchbay.api.ipc.IpcProvider;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import dev.patchbay.api.ipc.IpcConnection;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+@EnabledOnOs(OS.WINDOWS)
+class NamedPipeProviderTest extends IpcContract {
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  private final String address = PipeNames.FOLDER + "patchbay-test-" + System.nanoTime();
+
+  @Override
+  protected IpcProvider provider() {
+    return new NamedPipeProvider();
+  }
+
+  @Test
+  void refusesAPipeThatIsNotTheDiallersOwn() throws Exception {
+    Account other = new Account("S-1-5-21-1-2-3-4444", Account.current().integrity());
+    try (IpcListener listener = provider().listen(address)) {
+      assertThatThrownBy(() -> PipeDialer.dial(address, PATIENCE, other))
+          .hasMessageContaining("belongs to the user " + Account.current().user());
+    }
+  }
+
+  @Test
+  void givesAccessToItsOwnerAlone() throws Exception {
+    Account me = Account.current();
+    long pipe = PipeInstances.create(address, PipeInstances.DUPLEX, me).handle();
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment whole = arena.allocate(JAVA_LONG);
+      MemorySegment text = arena.allocate(JAVA_LONG);
+      int dacl = 4;
+      assertThat(Win32.call("GetSecurityInfo", pipe, 6, dacl, 0, 0, 0, 0, whole).asInt()).isZero();
+      Win32.call(
+              "ConvertSecurityDescriptorToStringSecurityDescriptorW", whole.get(JAVA_LONG, 0), 1, dacl, text, 0)
+          .check();
+      // SDDL spells the built-in administrator's account as LA.
+      assertThat(Win32.text(text.get(JAVA_LONG, 0)))
+          .matches("D:P?\\(A;;\\w+;;;(" + me.user() + "|LA)\\)");
+      assertThat(Account.ownerOf(pipe)).isEqualTo(me.user());
+    } finally {
+      Win32.close(pipe);
+    }
+  }
+
+  @Test
+  void tellsABusyListenerFromNone() throws Exception {
+    try (IpcListener listener = provider().listen(address);
+        IpcConnection first = provider().dial(address, PATIENCE).orElseThrow()) {
+      assertThat(first.peerPid()).hasValue(ProcessHandle.current().pid());
+      assertThatThrownBy(() -> provider().dial(address, Duration.ZERO))
+          .hasMessageContaining("takes no connection");
+    }
+  }
+
+  @Test
+  void letsMoreVirtualThreadsWaitThanThereAreCarriers() throws Exception {
+    try (IpcListener listener = provider().listen(address);
+        ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      List<IpcConnection> servers = new ArrayList<>();
+      List<Future<Integer>> reads = new ArrayList<>();
+      for (int i = 0; i < Runtime.getRuntime().availableProcessors() + 2; i++) {
+        IpcConnection client = provider().dial(address, PATIENCE).orElseThrow();
+        servers.add(listener.accept());
+        reads.add(threads.submit(() -> client.input().read()));
+      }
+      for (IpcConnection server : servers) {
+        threads.submit(() -> {
+                  server.close();
+                  return null;
+                })
+            .get();
+      }
+      for (Future<Integer> read : reads) {
+        assertThat(read.get()).isEqualTo(-1);
+      }
+    }
+  }
+}
