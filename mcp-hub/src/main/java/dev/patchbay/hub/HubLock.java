@@ -53,8 +53,10 @@ final class HubLock implements Closeable {
   }
 
   private static Object inodeOf(Path file) throws IOException {
-    return requireNonNullElse(
-        Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);
+    BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
+    // Windows has no key, and gives a file that is made again its old creation time. Nobody writes
+    // to this one.
+    return requireNonNullElse(found.fileKey(), found.lastModifiedTime());
   }
 
   @Override

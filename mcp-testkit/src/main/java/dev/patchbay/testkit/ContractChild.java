@@ -1,13 +1,15 @@
 package dev.patchbay.testkit;
 
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The program that {@link ProcessContract} starts. It needs no class but itself. */
 final class ContractChild {
   private ContractChild() {}

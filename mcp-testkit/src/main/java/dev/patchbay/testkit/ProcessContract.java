@@ -1,28 +1,29 @@
 package dev.patchbay.testkit;
 
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.patchbay.api.Variables;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import dev.patchbay.api.process.Program;
+
+import dev.patchbay.api.Variables;
 import dev.patchbay.api.process.ProcessProvider;
+import dev.patchbay.api.process.Program;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What every {@link ProcessProvider} must do. The programs that it starts are small JVMs. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -31,9 +32,31 @@ public abstract class ProcessContract extends ProviderContract<ProcessProvider> 
   /** Arguments that a careless quoting changes, or runs. */
   protected static final List<String> AWKWARD =
       List.of(
-          "plain", "", "two words", " ", "a\"b", "\"quoted\"", "{\"a\": \"b c\"}", "back\\", "a b\\",
-          "a\\\"b", "\\\\host\\share", "%PATH%", "100%", "%%", "a^b", "a&b", "a|b<c>d", "!PATH!",
-          "\"&echo no&\"", "(x)", "a,b;c=d", "$HOME", "'", "tab\there", "é");
+          "plain",
+          "",
+          "two words",
+          " ",
+          "a\"b",
+          "\"quoted\"",
+          "{\"a\": \"b c\"}",
+          "back\\",
+          "a b\\",
+          "a\\\"b",
+          "\\\\host\\share",
+          "%PATH%",
+          "100%",
+          "%%",
+          "a^b",
+          "a&b",
+          "a|b<c>d",
+          "!PATH!",
+          "\"&echo no&\"",
+          "(x)",
+          "a,b;c=d",
+          "$HOME",
+          "'",
+          "tab\there",
+          "é");
 
   @TempDir Path scratch;
 

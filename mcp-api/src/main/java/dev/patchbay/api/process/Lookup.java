@@ -1,15 +1,17 @@
 package dev.patchbay.api.process;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.patchbay.api.Variables;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import dev.patchbay.api.Variables;
+
 /** How a system gets from a command's first word to a file. */
 enum Lookup {
   POSIX,

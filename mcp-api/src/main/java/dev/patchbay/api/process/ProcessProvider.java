@@ -1,12 +1,12 @@
 package dev.patchbay.api.process;
 
-import java.io.IOException;
-import java.util.Optional;
-import java.nio.file.Path;
+import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Provider;
 import dev.patchbay.api.Providers;
 import dev.patchbay.api.Variables;
-import dev.patchbay.api.PatchbayException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * Starts local programs where the JDK cannot do it well enough, as on Windows. With no provider,

@@ -1,11 +1,12 @@
 package dev.patchbay.api.process;
 
+import dev.patchbay.api.Variables;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import dev.patchbay.api.Variables;
+
 /**
  * A program of this machine, ready to start.
  *

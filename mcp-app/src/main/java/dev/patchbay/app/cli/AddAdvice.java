@@ -1,13 +1,14 @@
 package dev.patchbay.app.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.patchbay.api.Variables;
+import dev.patchbay.api.process.Program;
 import dev.patchbay.persist.registry.ServerEntry;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** What is worth saying about an entry that was added. */
 final class AddAdvice {
@@ -38,7 +39,7 @@ final class AddAdvice {
       return advice;
     }
     for (String arg : program.args()) {
-      if (!arg.isEmpty() && !arg.startsWith("/") && new File(here.toFile(), arg).isFile()) {
+      if (!arg.isEmpty() && !new File(arg).isAbsolute() && new File(here.toFile(), arg).isFile()) {
         advice.add(
             arg
                 + " is a file here, but the server starts in each client's project; give its full path, or --cwd .");
@@ -53,10 +54,7 @@ final class AddAdvice {
   }
 
   static boolean isInstalled(String program, String searchPath) {
-    return Stream.of(searchPath.split(":", -1))
-        .anyMatch(
-            folder ->
-                (program.startsWith("/") ? new File(program) : new File(folder, program))
-                    .canExecute());
+    return Program.find(program, new Variables(Map.of("PATH", searchPath)), Path.of(""))
+        .isPresent();
   }
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.patchbay.api.Nearest;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.environment.Environment;
+import dev.patchbay.api.process.Program;
 import dev.patchbay.app.browse.Draft;
 import dev.patchbay.app.browse.Interview;
 import dev.patchbay.app.browse.Listing;
@@ -23,6 +24,7 @@ import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.Template;
 import dev.patchbay.persist.secrets.Vault;
 import dev.patchbay.protocol.json.Json;
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -255,7 +257,7 @@ final class AddCommand extends ReportingCommand {
       throw new UsageException(
           "the command is a web address", "patchbay add " + name + " --url URL");
     }
-    entry.put("command", program.contains("/") && cwd == null ? anchored(program) : program);
+    entry.put("command", Program.isPath(program) && cwd == null ? anchored(program) : program);
     ArrayNode args = entry.putArray("args");
     command.stream().skip(1).forEach(args::add);
     settings(false).forEach((key, value) -> entry.withObjectProperty("env").put(key, value));
@@ -296,7 +298,10 @@ final class AddCommand extends ReportingCommand {
 
   /** A path as it means from here, because the server will start elsewhere. */
   private String anchored(String path) {
-    return isElsewhere() || path.startsWith("/") || path.startsWith("~") || path.startsWith("${")
+    return isElsewhere()
+            || new File(path).isAbsolute()
+            || path.startsWith("~")
+            || path.startsWith("${")
         ? path
         : invocation().cwd().resolve(path).normalize().toString();
   }

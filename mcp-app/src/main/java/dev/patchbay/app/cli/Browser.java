@@ -1,6 +1,7 @@
 package dev.patchbay.app.cli;
 
 import dev.patchbay.api.Variables;
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,10 +37,14 @@ final class Browser {
 
   private static List<String> openers(Variables variables) {
     List<String> openers =
-        new ArrayList<>(List.of(variables.get("BROWSER").orElse("").split(":", -1)));
+        new ArrayList<>(List.of(variables.get("BROWSER").orElse("").split(File.pathSeparator, -1)));
     openers.removeIf(String::isBlank);
     if (System.getProperty("os.name", "").startsWith("Mac")) {
       openers.add("open");
+    } else if (File.separatorChar == '\\') {
+      // Not "start": cmd would take each & in the address for the end of the command.
+      String windows = variables.get("SystemRoot").orElse("C:\\Windows");
+      openers.add(windows + "\\System32\\rundll32.exe url.dll,FileProtocolHandler");
     } else if (variables.get("DISPLAY").or(() -> variables.get("WAYLAND_DISPLAY")).isPresent()) {
       // With no display it would start a text browser that nobody can see.
       openers.add("xdg-open");

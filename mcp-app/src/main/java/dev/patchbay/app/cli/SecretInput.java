@@ -45,7 +45,7 @@ final class SecretInput {
   static String read(SecretName name) throws IOException, InterruptedException {
     String question = "Value of " + name + " (not shown):";
     Optional<String> typed =
-        Files.isExecutable(SHELL)
+        SHELL.isAbsolute() && Files.isExecutable(SHELL)
             ? typed(question, name)
             : Prompt.atTerminal().map(prompt -> prompt.secret(question));
     return typed.isPresent() ? typed.get() : read(System.in);

@@ -1,15 +1,17 @@
 package dev.patchbay.app.dial;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.Variables;
-import dev.patchbay.api.ipc.IpcProvider;
-import dev.patchbay.api.scripts.ScriptEngine;
+import dev.patchbay.api.process.ProcessProvider;
+import dev.patchbay.api.process.Program;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.HubFiles;
-import dev.patchbay.hub.search.ToolSearch;
+import dev.patchbay.hub.launch.BaseEnvironment;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.files.PrivateFiles;
 import dev.patchbay.protocol.json.Json;
@@ -20,9 +22,12 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a hub that is nobody's child, and watches it come up. */
@@ -36,20 +41,18 @@ public final class HubStarter {
 
   /** Beside those that place its files, all that a hub keeps of its starter's environment. */
   private static final List<String> KEPT =
-      List.of(
-          "PATCHBAY_SOCKET_DIR",
-          "XDG_RUNTIME_DIR",
-          "TMPDIR",
-          IpcProvider.SELECTOR,
-          ScriptEngine.SELECTOR,
-          ToolSearch.SELECTOR,
-          "PATCHBAY_JAVA_OPTS");
+      List.of("PATCHBAY_SOCKET_DIR", "XDG_RUNTIME_DIR", "TMPDIR", "PATCHBAY_JAVA_OPTS");
 
   /** The shell exits at once, so a client that kills its whole process tree misses the hub. */
   private static final String DETACH = "out=$1; shift; \"$@\" </dev/null >\"$out\" 2>&1 & echo $!";
 
+  private static final String GO_BETWEEN = "PATCHBAY_GO_BETWEEN";
+
+  /** What a go-between prints, followed by the hub's process id. */
+  private static final String HANDED_ON = "the hub is process ";
+
   private final HubFiles files;
-  private final long pid;
+  private long pid;
 
   private HubStarter(HubFiles files, long pid) {
     this.files = files;
@@ -65,33 +68,74 @@ public final class HubStarter {
       throws IOException {
     Files.deleteIfExists(files.startOutput());
     PrivateFiles.append(files.startOutput()).close();
+    List<String> command = new ArrayList<>(ARGUMENTS);
+    command.addFirst(launcher.toString());
+    Map<String, String> kept = kept(variables);
+    if (borrowed) {
+      kept.put(Control.HUB_FOR, Long.toString(ProcessHandle.current().pid()));
+    }
+    Optional<ProcessProvider> provider = ProcessProvider.preferred(variables);
+    if (provider.isEmpty()) {
+      return new HubStarter(files, throughShell(command, kept, files.startOutput()));
+    }
+    kept.put(GO_BETWEEN, "1");
+    Program hub = new Program(command, new Variables(kept), requireNonNull(launcher.getRoot()));
+    return new HubStarter(files, provider.get().startDetached(hub, files.startOutput()));
+  }
+
+  /**
+   * A provider has no shell to start the hub through, so it starts a go-between, which does the
+   * same. If this process is one, it starts the hub and returns true.
+   */
+  public static boolean handOn(Invocation invocation) throws IOException {
+    Map<String, String> variables = new HashMap<>(invocation.variables().all());
+    if (variables.remove(GO_BETWEEN) == null) {
+      return false;
+    }
+    List<String> command = new ArrayList<>(ARGUMENTS);
+    command.addFirst(invocation.launcher().toString());
+    long pid =
+        Providers.select(ProcessProvider.class, ProcessProvider.SELECTOR, invocation.variables())
+            .startDetached(
+                new Program(command, new Variables(variables), invocation.cwd()),
+                HubFiles.of(invocation.folders()).startOutput());
+    System.err.print(HANDED_ON + pid + "\n");
+    return true;
+  }
+
+  private static Map<String, String> kept(Variables variables) {
+    Map<String, String> kept = new HashMap<>();
+    for (Map.Entry<String, String> variable : variables.all().entrySet()) {
+      String name = variable.getKey();
+      if (KEPT.contains(name)
+          || Invocation.SELECTORS.contains(name)
+          || Folders.VARIABLES.contains(name)
+          || BaseEnvironment.isWindowsOwn(name)) {
+        kept.put(name, variable.getValue());
+      }
+    }
+    if (File.separatorChar == '\\' && kept.containsKey("PATCHBAY_JAVA_OPTS")) {
+      // The Windows launcher does not know the variable.
+      kept.put("JAVA_TOOL_OPTIONS", kept.get("PATCHBAY_JAVA_OPTS"));
+    }
+    return kept;
+  }
+
+  private static long throughShell(List<String> hub, Map<String, String> variables, Path output)
+      throws IOException {
     List<String> command =
-        new ArrayList<>(
-            List.of(
-                "/bin/sh",
-                "-c",
-                DETACH,
-                "sh",
-                files.startOutput().toString(),
-                launcher.toString()));
-    command.addAll(ARGUMENTS);
+        new ArrayList<>(List.of("/bin/sh", "-c", DETACH, "sh", output.toString()));
+    command.addAll(hub);
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(new File("/"))
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().clear();
-    for (Map.Entry<String, String> variable : variables.all().entrySet()) {
-      if (KEPT.contains(variable.getKey()) || Folders.VARIABLES.contains(variable.getKey())) {
-        builder.environment().put(variable.getKey(), variable.getValue());
-      }
-    }
-    if (borrowed) {
-      builder.environment().put(Control.HUB_FOR, Long.toString(ProcessHandle.current().pid()));
-    }
+    builder.environment().putAll(variables);
     Process shell = builder.start();
     shell.getOutputStream().close();
     try (InputStream out = shell.getInputStream()) {
-      return new HubStarter(files, Json.parse(out.readAllBytes()).number(0));
+      return Json.parse(out.readAllBytes()).number(0);
     } catch (JsonException noPid) {
       throw new PatchbayException(
           "hub_start_failed",
@@ -109,6 +153,14 @@ public final class HubStarter {
   boolean isSettled() throws IOException {
     boolean alive = isAlive(pid);
     String output = new String(Files.readAllBytes(files.startOutput()), UTF_8).strip();
+    if (output.contains(HANDED_ON)) {
+      Matcher line = Pattern.compile(HANDED_ON + "(\\d+)\n").matcher(output + "\n");
+      if (line.find() && pid != Long.parseLong(line.group(1))) {
+        pid = Long.parseLong(line.group(1));
+        return false;
+      }
+      output = line.replaceFirst("").strip();
+    }
     Problem complaint = complaint(output.substring(output.lastIndexOf('\n') + 1));
     if (complaint != null && !complaint.code().equals("hub_running")) {
       throw new PatchbayException(complaint);

@@ -1,32 +1,52 @@
 package dev.patchbay.app.dial;
 
 import dev.patchbay.api.PatchbayException;
-import dev.patchbay.api.Provider;
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.api.process.ProcessProvider;
+import dev.patchbay.api.scripts.ScriptEngine;
 import dev.patchbay.api.secrets.SecretStoreProvider;
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Selection;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.protocol.json.Json;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The circumstances in which the command was run.
  *
- * @param launcher this image's {@code bin/patchbay}, by a path that outlasts an upgrade if it has one
+ * @param launcher this image's {@code bin/patchbay}, by a path that outlasts an upgrade if it has
+ *     one
  */
 public record Invocation(Variables variables, Path cwd, Path launcher, String version) {
 
   /** The launcher sets some variables aside under this prefix, to keep them from the JVM. */
   private static final String SET_ASIDE = "PATCHBAY_CALLER_";
+
+  private static final boolean WINDOWS = File.separatorChar == '\\';
+
+  /** The variables that choose providers, which the hub and its clients must agree on. */
+  static final List<String> SELECTORS =
+      List.of(
+          "PATCHBAY_PROVIDER_PATH",
+          IpcProvider.SELECTOR,
+          ProcessProvider.SELECTOR,
+          SecretStoreProvider.SELECTOR,
+          ScriptEngine.SELECTOR,
+          "PATCHBAY_TOOL_SEARCH");
+
+  /** The words that this process was started with. */
+  public static List<String> arguments(String[] args) {
+    return WINDOWS ? WindowsArguments.restore(args) : List.of(args);
+  }
 
   public static Invocation ofThisProcess() {
     Map<String, String> variables = new HashMap<>(System.getenv());
@@ -41,19 +61,20 @@ public record Invocation(Variables variables, Path cwd, Path launcher, String ve
       }
     }
     Variables callers = new Variables(variables);
-    Path own = Path.of(System.getProperty("java.home"), "bin", "patchbay");
+    Path own =
+        Path.of(System.getProperty("java.home"), "bin", WINDOWS ? "patchbay.exe" : "patchbay");
+    String calledAs =
+        System.getProperty(WINDOWS ? WindowsArguments.LAUNCHER : StablePath.CALLED_AS);
     return new Invocation(
         callers,
         Path.of("").toAbsolutePath(),
-        StablePath.of(own, System.getProperty(StablePath.CALLED_AS), callers),
+        StablePath.of(own, calledAs, callers),
         Invocation.class.getModule().getDescriptor().rawVersion().orElse("0"));
   }
 
   /** The same, as if these variables were set too. */
   public Invocation with(Map<String, String> more) {
-    Map<String, String> all = new HashMap<>(variables.all());
-    all.putAll(more);
-    return new Invocation(new Variables(all), cwd, launcher, version);
+    return new Invocation(variables.with(more), cwd, launcher, version);
   }
 
   public Folders folders() throws PatchbayException {
@@ -72,8 +93,8 @@ public record Invocation(Variables variables, Path cwd, Path launcher, String ve
 
   /** No shell stands between a client and this command to fill in {@code ~}. */
   private String inHome(String path) {
-    Optional<Path> home = variables.folder("HOME");
-    return home.isPresent() && (path + "/").startsWith("~/")
+    Optional<Path> home = variables.home();
+    return home.isPresent() && (path.replace(File.separatorChar, '/') + "/").startsWith("~/")
         ? home.get() + path.substring(1)
         : path;
   }
@@ -85,24 +106,37 @@ public record Invocation(Variables variables, Path cwd, Path launcher, String ve
       variables.override(name).ifPresent(folder -> unusual.put(name, folder.toString()));
     }
     Path home = folders().home();
-    Map.of(
-            "HOME", Path.of(System.getProperty("user.home", "")),
-            "XDG_CONFIG_HOME", home.resolve(".config"),
-            "XDG_STATE_HOME", home.resolve(".local/state"))
-        .forEach(
-            (name, usual) ->
-                variables
-                    .folder(name)
-                    .filter(folder -> !folder.equals(usual))
-                    .ifPresent(folder -> unusual.put(name, folder.toString())));
-    for (String name : List.of(IpcProvider.SELECTOR, SecretStoreProvider.SELECTOR)) {
+    Path account = Path.of(System.getProperty("user.home", ""));
+    Map<String, Path> defaults =
+        WINDOWS
+            ? Map.of(
+                "USERPROFILE",
+                account,
+                "APPDATA",
+                home.resolve("AppData/Roaming"),
+                "LOCALAPPDATA",
+                home.resolve("AppData/Local"))
+            : Map.of(
+                "HOME",
+                account,
+                "XDG_CONFIG_HOME",
+                home.resolve(".config"),
+                "XDG_STATE_HOME",
+                home.resolve(".local/state"));
+    defaults.forEach(
+        (name, usual) ->
+            variables
+                .folder(name)
+                .filter(folder -> !folder.equals(usual))
+                .ifPresent(folder -> unusual.put(name, folder.toString())));
+    for (String name : SELECTORS) {
       variables.get(name).ifPresent(provider -> unusual.put(name, provider));
     }
     return unusual;
   }
 
   public IpcProvider ipc() throws PatchbayException {
-    return Provider.select(ServiceLoader.load(IpcProvider.class), IpcProvider.SELECTOR, variables);
+    return Providers.select(IpcProvider.class, IpcProvider.SELECTOR, variables);
   }
 
   /**

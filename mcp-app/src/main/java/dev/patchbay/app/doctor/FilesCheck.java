@@ -4,6 +4,8 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.patchbay.api.Problem;
 import dev.patchbay.persist.files.Folders;
+import dev.patchbay.persist.files.PrivateFiles;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -39,6 +41,8 @@ final class FilesCheck implements Check {
         findings.warning(
             registry.toString(),
             open(registry, writable ? "may change it" : "may read the keys in it", "chmod 600 "));
+      } else if (hasLooseAcl(registry)) {
+        findings.warning(registry.toString(), looseAcl(registry));
       }
     }
     if (isUsableFolder(folders.state(), findings)) {
@@ -83,6 +87,8 @@ final class FilesCheck implements Check {
       findings.error(folder.toString(), problem);
     } else if ((mode(folder) & OTHERS_WRITE) != 0) {
       findings.warning(folder.toString(), problem);
+    } else if (hasLooseAcl(folder)) {
+      findings.warning(folder.toString(), looseAcl(folder));
     }
   }
 
@@ -104,6 +110,10 @@ final class FilesCheck implements Check {
               new Problem(problem.code(), problem.message(), "chmod -R go= " + word(top)));
           return;
         }
+        if (secret && hasLooseAcl(path)) {
+          findings.error(path.toString(), looseAcl(path));
+          return;
+        }
       }
     } catch (UncheckedIOException e) {
       // A running hub's files come and go.
@@ -118,6 +128,21 @@ final class FilesCheck implements Check {
         "loose_permissions",
         "%s has mode %o, so other users %s".formatted(path, mode(path), danger),
         command + word(path));
+  }
+
+  private static boolean hasLooseAcl(Path path) throws IOException {
+    try {
+      return File.separatorChar == '\\' && !PrivateFiles.isPrivate(path);
+    } catch (NoSuchFileException gone) {
+      return false;
+    }
+  }
+
+  private static Problem looseAcl(Path path) throws IOException {
+    return new Problem(
+        "loose_permissions",
+        "the ACL of " + path + " lets other users read or change it",
+        PrivateFiles.howToMakePrivate(path));
   }
 
   private static Problem denied(Path folder) {

@@ -5,24 +5,22 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.persist.files.FileMutex;
 import dev.patchbay.persist.files.PrivateFiles;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.Set;
+import java.util.Optional;
 
 /** The secret that clients show, and the file that holds it. */
 final class BearerToken {
   private static final int MAX_BYTES = 4096;
   private static final Duration LOCK_PATIENCE = Duration.ofSeconds(10);
-  private static final Set<PosixFilePermission> OWNER =
-      PosixFilePermissions.fromString("rwx------");
+
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private final Path file;
@@ -53,17 +51,23 @@ final class BearerToken {
   }
 
   static BearerToken read(Path file) throws PatchbayException {
-    String make = "make one: (umask 077; openssl rand -hex 32 > " + file + ")";
-    Set<PosixFilePermission> permissions;
+    String make =
+        File.separatorChar == '\\'
+            ? "write a long random word into it, or leave out --token-file to have one made"
+            : "make one: (umask 077; openssl rand -hex 32 > " + file + ")";
+    Optional<String> tighten;
     byte[] content;
     try (InputStream in = Files.newInputStream(file)) {
-      permissions = Files.getPosixFilePermissions(file);
+      tighten =
+          PrivateFiles.isPrivate(file)
+              ? Optional.empty()
+              : Optional.of(PrivateFiles.howToMakePrivate(file));
       content = in.readNBytes(MAX_BYTES + 1);
     } catch (IOException e) {
       throw unusable(file, "cannot be read: " + PatchbayException.reason(e), make);
     }
-    if (!OWNER.containsAll(permissions)) {
-      throw unusable(file, "is open to other users", "chmod 600 " + file);
+    if (tighten.isPresent()) {
+      throw unusable(file, "is open to other users", tighten.get());
     }
     String secret = new String(content, ISO_8859_1).strip();
     if (secret.isEmpty()) {

@@ -3,6 +3,9 @@ package dev.patchbay.app.serve;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.patchbay.app.dial.HubStarter;
+import dev.patchbay.app.dial.Invocation;
+import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -16,9 +19,17 @@ final class Detach {
   private Detach() {}
 
   /**
-   * Leaves the client's session and process group, so that what is sent to those misses the hub.
+   * Leaves the client's session and process group, so that what is sent to those misses the hub. A
+   * process that is only a go-between starts the hub, and exits.
    */
   static void fromStarter() throws IOException {
+    if (HubStarter.handOn(Invocation.ofThisProcess())) {
+      System.exit(0);
+    }
+    if (File.separatorChar == '\\') {
+      // There only its starter can do that, and has.
+      return;
+    }
     try {
       // It fails only for a process that leads its group, which is then apart already.
       function("setsid", FunctionDescriptor.ofVoid()).invokeExact();

@@ -2,6 +2,7 @@ package dev.patchbay.hub.control;
 
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.files.StateFile;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,6 +45,10 @@ public record HubFiles(Path folder) {
 
   // Not InetAddress: it asks DNS, and on macOS its answer changes with the network.
   private static String hostName() {
+    if (File.separatorChar == '\\') {
+      // Local application data does not roam, and anyone may create C:\etc\hostname.
+      return "localhost";
+    }
     for (String source : List.of("/proc/sys/kernel/hostname", "/etc/hostname")) {
       try {
         String name = Files.readString(Path.of(source)).strip().replace('/', '_');

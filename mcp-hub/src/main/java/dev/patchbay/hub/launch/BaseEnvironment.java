@@ -1,15 +1,20 @@
 package dev.patchbay.hub.launch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.patchbay.api.Variables;
+import java.io.File;
 import java.util.Collections;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
 /** The variables that a server gets from the calling client without asking for them. */
 public final class BaseEnvironment {
-  private static final String SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin";
+  private static final boolean WINDOWS = File.separatorChar == '\\';
   private static final Set<String> NAMES =
       Set.of(
           """
@@ -21,23 +26,63 @@ public final class BaseEnvironment {
               .strip()
               .split("\\s+", -1));
 
+  /** In capitals. Without these, Windows programs find neither the system nor their own data. */
+  private static final Set<String> WINDOWS_NAMES =
+      Set.of(
+          """
+          SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT OS TEMP TMP COMPUTERNAME PSMODULEPATH
+          USERNAME USERDOMAIN USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA PUBLIC
+          PROGRAMDATA ALLUSERSPROFILE PROGRAMFILES PROGRAMFILES(X86) PROGRAMW6432
+          COMMONPROGRAMFILES COMMONPROGRAMFILES(X86) COMMONPROGRAMW6432
+          PROCESSOR_ARCHITECTURE NUMBER_OF_PROCESSORS
+          """
+              .strip()
+              .split("\\s+", -1));
+
   private BaseEnvironment() {}
 
   /** A saved {@code PATH}, which may be empty, followed by the client's. */
   public static String searchPath(String saved, Variables client) {
     Set<String> folders = new LinkedHashSet<>();
-    Collections.addAll(folders, saved.split(":", -1));
-    Collections.addAll(folders, client.get("PATH").orElse("").split(":", -1));
+    for (String path : List.of(saved, client.get("PATH").orElse(""))) {
+      Collections.addAll(
+          folders, (WINDOWS ? path.replace("\"", "") : path).split(File.pathSeparator, -1));
+    }
     // A relative folder would let any project supply the program.
-    folders.removeIf(folder -> !folder.startsWith("/"));
-    return folders.isEmpty() ? SYSTEM_PATH : String.join(":", folders);
+    folders.removeIf(folder -> !new File(folder).isAbsolute());
+    return folders.isEmpty() ? systemPath() : String.join(File.pathSeparator, folders);
   }
 
+  private static String systemPath() {
+    String windows = requireNonNullElse(System.getenv("SystemRoot"), "C:\\Windows");
+    return WINDOWS ? windows + "\\System32;" + windows : "/usr/local/bin:/usr/bin:/bin";
+  }
+
+  /** A map that may be added to. Like the system, it ignores case on Windows. */
   public static Map<String, String> from(Variables client) {
-    Map<String, String> base = new TreeMap<>(client.all());
-    base.keySet()
-        .removeIf(
-            name -> !NAMES.contains(name) && !name.startsWith("LC_") && !name.startsWith("XDG_"));
+    Map<String, String> base = new TreeMap<>(WINDOWS ? String.CASE_INSENSITIVE_ORDER : null);
+    if (WINDOWS) {
+      // These are the machine's and the user's, so the hub's stand in for what a client strips.
+      base.putAll(System.getenv());
+      base.keySet().removeIf(name -> !isWindowsOwn(name));
+    }
+    client
+        .all()
+        .forEach(
+            (name, value) -> {
+              String known = WINDOWS ? name.toUpperCase(Locale.ROOT) : name;
+              if (NAMES.contains(known)
+                  || known.startsWith("LC_")
+                  || known.startsWith("XDG_")
+                  || isWindowsOwn(name)) {
+                base.put(name, value);
+              }
+            });
     return base;
+  }
+
+  /** Whether this is Windows, and the variable one that it sets for every process. */
+  public static boolean isWindowsOwn(String name) {
+    return WINDOWS && WINDOWS_NAMES.contains(name.toUpperCase(Locale.ROOT));
   }
 }

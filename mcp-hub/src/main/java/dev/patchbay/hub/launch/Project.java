@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.patchbay.api.Variables;
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.protocol.json.Json;
+import java.io.File;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +41,11 @@ public record Project(@Nullable Path folder, String source) {
     Path named = client.project();
     Path root = roots.isEmpty() ? null : folderOf(roots.getFirst());
     Path folder = real(named != null ? named : root != null ? root : client.cwd());
-    boolean usable = folder != null && !excluded(client.variables(), home).contains(folder);
+    boolean usable =
+        folder != null
+            && folder.getParent() != null
+            && !excluded(client.variables(), home).contains(folder)
+            && !isWindowsOwn(folder, client.variables());
     return new Project(
         usable ? folder : null, named != null ? "flag" : root != null ? "root" : "cwd");
   }
@@ -52,6 +58,13 @@ public record Project(@Nullable Path folder, String source) {
     }
     // Clients differ in whether they escape a path, so both readings are tried.
     String path = uri.substring(5).replaceFirst("^//(localhost)?(?=/)", "");
+    if (File.separatorChar == '\\') {
+      // Only a drive: a look at \\host\share would send that host the user's credentials.
+      path = path.replaceFirst("^/*([A-Za-z])(:|%3[Aa])", "$1:");
+      if (path.indexOf(':') != 1) {
+        return null;
+      }
+    }
     try {
       Path literal = real(Path.of(path));
       return literal != null
@@ -70,19 +83,35 @@ public record Project(@Nullable Path folder, String source) {
   }
 
   private static Set<Path> excluded(Variables variables, Path fallbackHome) {
-    Path home = variables.folder("HOME").orElse(fallbackHome);
-    List<Path> folders = new ArrayList<>(List.of(Path.of("/"), home));
+    Path home = variables.home().orElse(fallbackHome);
+    List<Path> folders = new ArrayList<>(List.of(home));
     IN_HOME.forEach(name -> folders.add(home.resolve(name)));
     NAMED_BY.forEach(name -> variables.folder(name).ifPresent(folders::add));
     for (Path config :
         List.of(
             variables.folder("XDG_CONFIG_HOME").orElse(home.resolve(".config")),
-            home.resolve("Library/Application Support"))) {
+            home.resolve("Library/Application Support"),
+            variables.folder("APPDATA").orElse(home.resolve("AppData/Roaming")))) {
       IN_CONFIG.forEach(name -> folders.add(config.resolve(name)));
     }
     Set<Path> excluded = new HashSet<>();
     folders.forEach(folder -> excluded.add(requireNonNullElse(real(folder), folder)));
     return excluded;
+  }
+
+  /** Windows starts a desktop application in the system's folder, or where it is installed. */
+  private static boolean isWindowsOwn(Path folder, Variables variables) {
+    if (File.separatorChar != '\\') {
+      return false;
+    }
+    Variables base = new Variables(BaseEnvironment.from(variables));
+    Stream<Path> installed =
+        base.folder("LOCALAPPDATA").stream()
+            .flatMap(local -> Stream.of("Programs", "AnthropicClaude").map(local::resolve));
+    Stream<Path> system =
+        Stream.of("SystemRoot", "ProgramFiles", "ProgramFiles(x86)")
+            .flatMap(name -> base.folder(name).stream());
+    return Stream.concat(system, installed).anyMatch(folder::startsWith);
   }
 
   private static @Nullable Path real(Path folder) {

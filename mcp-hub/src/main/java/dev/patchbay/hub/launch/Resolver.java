@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Variables;
+import dev.patchbay.api.process.Program;
 import dev.patchbay.persist.catalog.Digest;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.masking.Secrets;
@@ -11,6 +12,7 @@ import dev.patchbay.persist.registry.Scope;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.Template;
 import dev.patchbay.protocol.json.Json;
+import java.io.File;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -19,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class Resolver {
 
   private static final URI SEALED = URI.create("sealed:address");
+  private static final boolean WINDOWS = File.separatorChar == '\\';
+  private static final String HOME = WINDOWS ? "USERPROFILE" : "HOME";
 
   private final ServerEntry entry;
   private final Variables client;
@@ -104,13 +109,13 @@ public final class Resolver {
     Map<String, String> own = expandAll(program.env());
     sensitive.addAll(own.entrySet());
     Map<String, String> environment = BaseEnvironment.from(client);
-    environment.putIfAbsent("HOME", home.toString());
+    environment.putIfAbsent(HOME, home.toString());
     environment.put("PATH", BaseEnvironment.searchPath(program.path(), client));
     environment.putAll(own);
 
     Path directory = directory(program);
     List<String> command = new ArrayList<>();
-    command.add(executable(program, environment.getOrDefault("PATH", ""), directory).toString());
+    command.add(executable(program, new Variables(environment), directory).toString());
     for (String arg : program.args()) {
       command.add(expand(arg));
     }
@@ -139,7 +144,7 @@ public final class Resolver {
     }
     String directory = expand(withoutSecrets(program.cwd()));
     Map<String, String> login = BaseEnvironment.from(client);
-    login.putIfAbsent("HOME", home.toString());
+    login.putIfAbsent(HOME, home.toString());
     login.put("PATH", BaseEnvironment.searchPath(program.path(), client));
     client.get("KRB5CCNAME").ifPresent(tickets -> login.put("KRB5CCNAME", tickets));
     String digest =
@@ -229,21 +234,24 @@ public final class Resolver {
     return directory;
   }
 
-  private Path executable(ServerEntry.Program program, String searchPath, Path directory)
+  private Path executable(ServerEntry.Program program, Variables environment, Path directory)
       throws PatchbayException {
     String command = expandPath(program.command());
-    boolean direct = command.contains("/");
-    for (String folder : direct ? new String[] {""} : searchPath.split(":", -1)) {
-      Path candidate = directory.resolve(folder).resolve(command);
-      if (Files.isRegularFile(candidate) && Files.isExecutable(candidate)) {
-        return candidate;
-      }
+    Optional<Path> found = Program.find(command, environment, directory);
+    if (found.isPresent()) {
+      return found.get();
     }
+    boolean direct = Program.isPath(command);
     // Past the first word may stand arguments, and so secrets.
     String shown = program.command().strip().replaceFirst("(?s)\\s.*", " ...");
     String add = "patchbay add " + entry.name() + " --force -- ";
     if (direct && Files.exists(directory.resolve(command))) {
-      throw failure("command_not_found", shown + " is not an executable file", "chmod +x " + shown);
+      throw failure(
+          "command_not_found",
+          shown + " is not an executable file",
+          WINDOWS
+              ? "name the .exe or .cmd that runs it: " + add + "PROGRAM " + shown
+              : "chmod +x " + shown);
     }
     throw failure(
         "command_not_found",
@@ -269,7 +277,10 @@ public final class Resolver {
 
   private String expandPath(String path) throws PatchbayException {
     String template = withoutSecrets(path);
-    boolean inHome = template.equals("~") || template.startsWith("~/");
+    boolean inHome =
+        template.equals("~")
+            || template.startsWith("~/")
+            || template.startsWith("~" + File.separator);
     return inHome ? home + expand(template.substring(1)) : expand(template);
   }
 

@@ -16,7 +16,10 @@ interface ProcessTable {
   record Row(ProcessId id, long parent, long session) {}
 
   static ProcessTable ofThisSystem() {
-    return Files.isReadable(Path.of("/proc/self/stat")) ? new LinuxTable() : new PortableTable();
+    return System.getProperty("os.name", "").equals("Linux")
+            && Files.isReadable(Path.of("/proc/self/stat"))
+        ? new LinuxTable()
+        : new PortableTable();
   }
 
   /** Differs from one boot to the next, where start times are counted from the boot. */

@@ -1,6 +1,9 @@
 package dev.patchbay.hub.process;
 
+import dev.patchbay.api.Variables;
 import dev.patchbay.api.environment.Environment;
+import dev.patchbay.api.process.ProcessProvider;
+import dev.patchbay.api.process.Program;
 import dev.patchbay.hub.launch.LocalProgram;
 import dev.patchbay.hub.launch.RemoteProgram;
 import dev.patchbay.hub.transport.ServerTransport;
@@ -19,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
@@ -46,7 +50,10 @@ public final class ServerProcess implements ServerTransport {
   private final Process process;
   private final String on;
   private final Ledger ledger;
-  private final ProcessTree tree;
+
+  /** Empty if a provider started the process, and so ends all that came from it. */
+  private final Optional<ProcessTree> tree;
+
   private final ServerLog log;
   private final Budget budget;
   private final Outbox input;
@@ -58,13 +65,18 @@ public final class ServerProcess implements ServerTransport {
 
   /** {@code on} names the environment that the process holds a link to, or is empty. */
   private ServerProcess(
-      Process process, String mark, String on, ServerLog log, Ledger ledger, Budget budget) {
+      Process process,
+      Optional<String> mark,
+      String on,
+      ServerLog log,
+      Ledger ledger,
+      Budget budget) {
     this.process = process;
     this.on = on;
     this.ledger = ledger;
     this.log = log;
     this.budget = budget;
-    this.tree = ledger.enter(process.pid(), mark);
+    this.tree = mark.map(own -> ledger.enter(process.pid(), own));
     OutputStream stdin = process.getOutputStream();
     this.input =
         Outbox.start("stdin-" + process.pid(), stdin, stdin, budget, FrameReader.MAX_BYTES);
@@ -73,17 +85,30 @@ public final class ServerProcess implements ServerTransport {
 
   public static ServerProcess start(
       LocalProgram launch, RotatingLog file, Ledger ledger, Budget budget) throws IOException {
-    ProcessBuilder builder =
-        new ProcessBuilder(Stream.concat(OWN_SESSION.stream(), launch.command().stream()).toList())
-            .directory(launch.directory().toFile());
-    String mark = newMark();
-    builder.environment().clear();
-    builder.environment().putAll(launch.environment());
-    builder.environment().put(ProcessTree.MARK, mark);
-    Process process = builder.start();
+    Program program;
+    try {
+      program =
+          new Program(launch.command(), new Variables(launch.environment()), launch.directory());
+    } catch (IllegalArgumentException unpassable) {
+      throw new IOException(unpassable.getMessage(), unpassable);
+    }
+    Optional<ProcessProvider> provider = ProcessProvider.preferred(new Variables(System.getenv()));
+    Optional<String> mark = provider.isPresent() ? Optional.empty() : Optional.of(newMark());
+    Process process =
+        provider.isPresent() ? provider.get().start(program) : inOwnSession(program, mark.get());
     ServerLog log = new ServerLog(file, launch.secrets(), process.pid());
     log.note("started " + launch.command().getFirst() + " in " + launch.directory());
     return new ServerProcess(process, mark, "", log, ledger, budget);
+  }
+
+  private static Process inOwnSession(Program program, String mark) throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(Stream.concat(OWN_SESSION.stream(), program.command().stream()).toList())
+            .directory(program.directory().toFile());
+    builder.environment().clear();
+    builder.environment().putAll(program.variables().all());
+    builder.environment().put(ProcessTree.MARK, mark);
+    return builder.start();
   }
 
   /** Takes over the local {@code ssh} of a server that has been started elsewhere. */
@@ -92,7 +117,7 @@ public final class ServerProcess implements ServerTransport {
     ServerLog log = new ServerLog(file, launch.secrets(), ssh.pid());
     log.note("started " + launch.command().getFirst() + " on " + launch.on());
     // Nothing carries this mark: what ssh detaches is a master connection that others share.
-    return new ServerProcess(ssh, newMark(), launch.on(), log, ledger, budget);
+    return new ServerProcess(ssh, Optional.of(newMark()), launch.on(), log, ledger, budget);
   }
 
   private static String newMark() {
@@ -169,7 +194,7 @@ public final class ServerProcess implements ServerTransport {
   private void watchExit(Listener listener) {
     try {
       process.waitFor();
-      tree.observeSession();
+      tree.ifPresent(ProcessTree::observeSession);
       outputEnded.await(LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -198,7 +223,7 @@ public final class ServerProcess implements ServerTransport {
     if (!on.isEmpty() && status == Environment.LINK_LOST) {
       return "its link to environment " + Json.of(on) + (closing ? " was closed" : " was lost");
     }
-    return status > SIGNAL_BASE && status < SIGNAL_BASE + 32
+    return process.supportsNormalTermination() && status > SIGNAL_BASE && status < SIGNAL_BASE + 32
         ? "it was killed by signal " + (status - SIGNAL_BASE)
         : "it exited with status " + status;
   }
@@ -237,12 +262,12 @@ public final class ServerProcess implements ServerTransport {
     input.finish();
     try {
       if (process.waitFor(EXIT_GRACE.toMillis(), TimeUnit.MILLISECONDS)) {
-        tree.observeSession();
+        tree.ifPresent(ProcessTree::observeSession);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    ledger.end(tree);
+    tree.ifPresentOrElse(ledger::end, process::destroyForcibly);
     input.abandon();
   }
 

@@ -1,11 +1,13 @@
 package dev.patchbay.ipc.windows;
 
-import java.io.IOException;
-import java.util.OptionalLong;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.OptionalLong;
+
 /**
  * Who a process runs as.
  *
@@ -75,7 +77,15 @@ record Account(String user, String integrity) {
       MemorySegment whole = arena.allocate(JAVA_LONG);
       int error =
           Win32.call(
-                  "GetSecurityInfo", pipe, SE_KERNEL_OBJECT, OWNER_SECURITY_INFORMATION, owner, 0, 0, 0, whole)
+                  "GetSecurityInfo",
+                  pipe,
+                  SE_KERNEL_OBJECT,
+                  OWNER_SECURITY_INFORMATION,
+                  owner,
+                  0,
+                  0,
+                  0,
+                  whole)
               .asInt();
       if (error != 0) {
         throw new IOException("a pipe's owner cannot be read: " + Win32.describe(error));
@@ -92,7 +102,13 @@ record Account(String user, String integrity) {
   private static String sidOf(long token, int kind) throws IOException {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment answer = Win32.struct(256, arena);
-      Win32.call("GetTokenInformation", token, kind, answer, answer.byteSize(), arena.allocate(JAVA_INT))
+      Win32.call(
+              "GetTokenInformation",
+              token,
+              kind,
+              answer,
+              answer.byteSize(),
+              arena.allocate(JAVA_INT))
           .check();
       return spell(answer.get(JAVA_LONG, 0), arena);
     }

@@ -1,12 +1,13 @@
 package dev.patchbay.ipc.windows;
 
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.process.Program;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import dev.patchbay.api.PatchbayException;
-import dev.patchbay.api.process.Program;
+
 /**
  * What {@code CreateProcess} takes. Windows hands a program one line, which the program splits, so
  * the words have to be quoted for whoever reads them.
@@ -14,8 +15,11 @@ import dev.patchbay.api.process.Program;
  * @param application the file that is started
  */
 record CommandLine(String application, String line, Map<String, String> variables) {
-  /** Stands for a percent sign: cmd expands a line once, and has no escape that works in quotes. */
-  static final String PERCENT = "PATCHBAY_PERCENT";
+  /**
+   * Stands for a percent sign, for which cmd has no escape in quotes. The sign is followed by an
+   * empty slice of a variable, so that it cannot start a name. cmd expands a line only once.
+   */
+  private static final String PERCENT = "%%cd:~,%";
 
   private static final int LONGEST = 32_766;
   private static final int LONGEST_FOR_CMD = 8_191;
@@ -33,7 +37,7 @@ record CommandLine(String application, String line, Map<String, String> variable
     String file = program.command().getFirst();
     // Windows drops the dots and spaces that end a name.
     if (file.matches("(?is).*\\.(bat|cmd)[. ]*")) {
-      variables.put(PERCENT, "%");
+
       // A shim that runs "node" would take a node.exe or node.cmd from the project's folder.
       variables.putIfAbsent("NoDefaultCurrentDirectoryInExePath", "1");
       return new CommandLine(windows + "\\System32\\cmd.exe", forBatch(program), variables);
@@ -56,7 +60,7 @@ record CommandLine(String application, String line, Map<String, String> variable
       }
       // A doubled quote keeps cmd inside the quotes, where & | < > ^ are text, on every reading.
       boolean plain = !words.isEmpty() && word.matches("[\\w@+./:-]+");
-      words.add(plain ? word : quoted(word, "\"\"").replace("%", "%" + PERCENT + "%"));
+      words.add(plain ? word : quoted(word, "\"\"").replace("%", PERCENT));
     }
     // No AutoRun command, no !variables!, and only the outer quotes are stripped.
     String line = "cmd.exe /d /e:on /v:off /s /c \"" + String.join(" ", words) + "\"";
@@ -82,7 +86,8 @@ record CommandLine(String application, String line, Map<String, String> variable
   private static String within(int limit, String line, Program program) throws PatchbayException {
     if (line.length() > limit) {
       throw refusal(
-          program, "its command line has " + line.length() + " characters, and the limit is " + limit);
+          program,
+          "its command line has " + line.length() + " characters, and the limit is " + limit);
     }
     return line;
   }

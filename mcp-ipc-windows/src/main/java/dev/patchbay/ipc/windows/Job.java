@@ -1,10 +1,12 @@
 package dev.patchbay.ipc.windows;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 /**
  * A job object: the processes in it and all that they start, none of which can leave. The system
  * ends them when this JVM ends, however it does. Its monitor guards the handle.
@@ -45,7 +47,8 @@ final class Job implements Closeable {
     }
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment figures = Win32.struct(ACCOUNTING_BYTES, arena);
-      Win32.call("QueryInformationJobObject", handle, BASIC_ACCOUNTING, figures, ACCOUNTING_BYTES, 0);
+      Win32.call(
+          "QueryInformationJobObject", handle, BASIC_ACCOUNTING, figures, ACCOUNTING_BYTES, 0);
       return figures.get(JAVA_INT, ACTIVE_PROCESSES) > 0;
     }
   }

@@ -1,13 +1,14 @@
 package dev.patchbay.ipc.windows;
 
-import java.util.ArrayList;
 import dev.patchbay.api.Availability;
-import java.io.File;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.patchbay.api.process.ProcessProvider;
 import dev.patchbay.api.process.Program;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Starts Windows programs and batch files with their arguments intact, each in a job object. */
 public final class JobObjectProvider implements ProcessProvider {
   /** {@code FILE_GENERIC_WRITE} without {@code FILE_WRITE_DATA}: every write goes to the end. */

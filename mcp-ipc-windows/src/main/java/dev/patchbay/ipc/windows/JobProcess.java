@@ -1,26 +1,27 @@
 package dev.patchbay.ipc.windows;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.patchbay.api.process.Program;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Optional;
 import java.io.OutputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Cleaner;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import dev.patchbay.api.process.Program;
-import java.lang.ref.Cleaner;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 
 /** A process in a job of its own, whose end is that of the job. Any thread may call it. */
 final class JobProcess extends Process {
@@ -66,7 +67,8 @@ final class JobProcess extends Process {
         String name = pipeName();
         int direction = stream == 0 ? PipeInstances.OUTBOUND : PipeInstances.INBOUND;
         ours.add(
-            new Pipe(PipeInstances.create(name, direction | PipeInstances.FIRST, account).handle()));
+            new Pipe(
+                PipeInstances.create(name, direction | PipeInstances.FIRST, account).handle()));
         int access = stream == 0 ? Win32.GENERIC_READ : Win32.GENERIC_WRITE;
         theirs.add(Spawn.inheritable(name, access | FILE_READ_AND_WRITE_ATTRIBUTES));
       }

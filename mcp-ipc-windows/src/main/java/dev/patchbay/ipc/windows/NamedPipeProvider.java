@@ -1,15 +1,16 @@
 package dev.patchbay.ipc.windows;
 
 import dev.patchbay.api.Availability;
-import java.time.Duration;
-import java.io.File;
-import java.io.IOException;
-import dev.patchbay.api.ipc.IpcListener;
-import dev.patchbay.api.ipc.IpcProvider;
-import java.util.List;
-import java.util.Optional;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.api.ipc.IpcListener;
+import dev.patchbay.api.ipc.IpcProvider;
+import java.io.File;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * Windows named pipes. Anyone may create a pipe of any name, so a listener claims the first
  * instance and admits its owner alone, and a dialler checks whose pipe it has reached.
@@ -39,8 +40,7 @@ public final class NamedPipeProvider implements IpcProvider {
 
   @Override
   public List<String> names(Variables variables) throws IOException {
-    PipeNames own = own(variables);
-    return PipeList.all().stream().flatMap(pipe -> own.endpoint(pipe).stream()).sorted().toList();
+    return PipeList.endpoints(own(variables)).stream().sorted().toList();
   }
 
   @Override

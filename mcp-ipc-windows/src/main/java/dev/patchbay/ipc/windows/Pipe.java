@@ -1,23 +1,24 @@
 package dev.patchbay.ipc.windows;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.io.Closeable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Objects;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.channels.ClosedChannelException;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
@@ -73,7 +74,8 @@ final class Pipe implements Closeable {
   void awaitClient() throws IOException {
     int error =
         offCarrier(
-            () -> perform(overlapped -> Win32.call("ConnectNamedPipe", handle, overlapped)).error());
+            () ->
+                perform(overlapped -> Win32.call("ConnectNamedPipe", handle, overlapped)).error());
     if (error != 0 && error != ERROR_PIPE_CONNECTED && error != ERROR_NO_DATA) {
       throw new IOException("no client could be accepted: " + Win32.describe(error));
     }
@@ -131,7 +133,8 @@ final class Pipe implements Closeable {
       while (true) {
         Done read =
             perform(
-                overlapped -> Win32.call("ReadFile", handle, buffer, buffer.byteSize(), 0, overlapped));
+                overlapped ->
+                    Win32.call("ReadFile", handle, buffer, buffer.byteSize(), 0, overlapped));
         if (read.error() == ERROR_BROKEN_PIPE || read.error() == ERROR_PIPE_NOT_CONNECTED) {
           return -1;
         }

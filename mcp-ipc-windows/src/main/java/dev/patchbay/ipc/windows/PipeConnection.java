@@ -1,10 +1,11 @@
 package dev.patchbay.ipc.windows;
 
+import dev.patchbay.api.ipc.IpcConnection;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.OptionalLong;
 import java.io.OutputStream;
-import dev.patchbay.api.ipc.IpcConnection;
+import java.util.OptionalLong;
+
 /** A connected pipe. */
 record PipeConnection(InputStream input, OutputStream output, OptionalLong peerPid)
     implements IpcConnection {

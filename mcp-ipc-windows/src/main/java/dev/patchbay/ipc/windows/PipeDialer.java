@@ -1,15 +1,17 @@
 package dev.patchbay.ipc.windows;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.ipc.IpcConnection;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+
 /** Connects to a pipe, and makes sure whose it is before a byte is sent. */
 final class PipeDialer {
   /** {@code SECURITY_SQOS_PRESENT} and {@code SECURITY_IDENTIFICATION}. */

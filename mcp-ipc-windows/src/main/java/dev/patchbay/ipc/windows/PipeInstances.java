@@ -1,9 +1,11 @@
 package dev.patchbay.ipc.windows;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 /** Makes the serving ends of pipes, which only this user, on this machine, can open. */
 final class PipeInstances {
   static final int INBOUND = 1;

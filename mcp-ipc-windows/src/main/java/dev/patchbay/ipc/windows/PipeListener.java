@@ -1,14 +1,15 @@
 package dev.patchbay.ipc.windows;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import dev.patchbay.api.ipc.AddressInUseException;
-import java.io.IOException;
+import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.api.ipc.IpcListener;
-import java.util.OptionalLong;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import dev.patchbay.api.ipc.IpcConnection;
 import java.nio.channels.ClosedChannelException;
+import java.util.OptionalLong;
 
 /**
  * Serves one pipe's name. It always holds an instance, so the name is never free for another to

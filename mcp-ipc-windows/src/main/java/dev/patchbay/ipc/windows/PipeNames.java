@@ -1,14 +1,15 @@
 package dev.patchbay.ipc.windows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Variables;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.patchbay.api.Variables;
-import dev.patchbay.api.PatchbayException;
 import java.util.zip.CRC32;
 
 /**
@@ -51,7 +52,8 @@ record PipeNames(String prefix, String suffix) {
   Optional<String> endpoint(String pipe) {
     Matcher ours =
         Pattern.compile(
-                Pattern.quote(prefix) + "([\\w.-]+)" + Pattern.quote(suffix), Pattern.CASE_INSENSITIVE)
+                Pattern.quote(prefix) + "([\\w.-]+)" + Pattern.quote(suffix),
+                Pattern.CASE_INSENSITIVE)
             .matcher(pipe);
     return ours.matches()
         ? Optional.of(ours.group(1).equals(HUB_PIPE) ? HUB : ours.group(1))
@@ -60,7 +62,8 @@ record PipeNames(String prefix, String suffix) {
 
   /** Refuses any other path, which could lead to a file or to another machine. */
   static String checked(String address) throws PatchbayException {
-    if (!address.startsWith(FOLDER) || !address.substring(FOLDER.length()).matches("\\w[\\w.+-]*")) {
+    if (!address.startsWith(FOLDER)
+        || !address.substring(FOLDER.length()).matches("\\w[\\w.+-]*")) {
       throw new PatchbayException(
           "invalid_address",
           address + " is not the name of a local pipe",

@@ -1,13 +1,15 @@
 package dev.patchbay.ipc.windows;
 
-import java.io.IOException;
-import java.util.List;
-import static java.util.Objects.requireNonNullElse;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.patchbay.api.process.Program;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
 /** Creates processes. The JDK cannot start one suspended, nor keep other handles from it. */
 final class Spawn {
   static final int CREATE_SUSPENDED = 4;
@@ -67,7 +69,14 @@ final class Spawn {
       Win32.call("InitializeProcThreadAttributeList", attributes, 1, 0, size).check();
       try {
         Win32.call(
-                "UpdateProcThreadAttribute", attributes, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles, handles.byteSize(), 0, 0)
+                "UpdateProcThreadAttribute",
+                attributes,
+                0,
+                PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+                handles,
+                handles.byteSize(),
+                0,
+                0)
             .check();
         MemorySegment startup = Win32.struct(STARTUPINFOEX_BYTES, arena);
         startup.set(JAVA_INT, 0, STARTUPINFOEX_BYTES);

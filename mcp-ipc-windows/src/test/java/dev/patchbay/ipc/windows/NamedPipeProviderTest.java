@@ -1,21 +1,22 @@
 package dev.patchbay.ipc.windows;
 
-import java.util.ArrayList;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.api.ipc.IpcListener;
+import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.testkit.IpcContract;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import dev.patchbay.testkit.IpcContract;
-import dev.patchbay.api.ipc.IpcListener;
-import dev.patchbay.api.ipc.IpcProvider;
-import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import dev.patchbay.api.ipc.IpcConnection;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
@@ -49,7 +50,12 @@ class NamedPipeProviderTest extends IpcContract {
       int dacl = 4;
       assertThat(Win32.call("GetSecurityInfo", pipe, 6, dacl, 0, 0, 0, 0, whole).asInt()).isZero();
       Win32.call(
-              "ConvertSecurityDescriptorToStringSecurityDescriptorW", whole.get(JAVA_LONG, 0), 1, dacl, text, 0)
+              "ConvertSecurityDescriptorToStringSecurityDescriptorW",
+              whole.get(JAVA_LONG, 0),
+              1,
+              dacl,
+              text,
+              0)
           .check();
       // SDDL spells the built-in administrator's account as LA.
       assertThat(Win32.text(text.get(JAVA_LONG, 0)))
@@ -82,7 +88,9 @@ class NamedPipeProviderTest extends IpcContract {
         reads.add(threads.submit(() -> client.input().read()));
       }
       for (IpcConnection server : servers) {
-        threads.submit(() -> {
+        threads
+            .submit(
+                () -> {
                   server.close();
                   return null;
                 })

@@ -98,8 +98,12 @@ public final class UnixSocketProvider implements IpcProvider {
   }
 
   private static Path checkLength(Path socket) throws PatchbayException {
+    return checkLength(socket, System.getProperty("os.name", ""));
+  }
+
+  static Path checkLength(Path socket, String osName) throws PatchbayException {
     // sun_path has 108 bytes on Linux and 104 elsewhere, of which the JDK keeps two.
-    int limit = System.getProperty("os.name", "").equals("Linux") ? 106 : 102;
+    int limit = osName.equals("Linux") ? 106 : 102;
     int length = socket.toString().getBytes(UTF_8).length;
     if (length > limit) {
       throw new PatchbayException(

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.patchbay.api.Provider;
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.ipc.AddressInUseException;
 import dev.patchbay.api.ipc.IpcConnection;
@@ -24,7 +24,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutionException;
@@ -87,10 +86,7 @@ class UnixSocketProviderTest {
   @Test
   void isFoundAsAService() throws Exception {
     assertThat(
-            Provider.select(
-                    ServiceLoader.load(IpcProvider.class),
-                    IpcProvider.SELECTOR,
-                    new Variables(Map.of()))
+            Providers.select(IpcProvider.class, IpcProvider.SELECTOR, new Variables(Map.of()))
                 .name())
         .isEqualTo("unix");
   }

@@ -6,7 +6,6 @@ import dev.patchbay.persist.jsonc.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 
 /**
@@ -78,8 +77,11 @@ public record FileChange(ConfigDocument before, ConfigDocument after, boolean de
           }
         }
       }
+      if (Files.exists(target) && !posix) {
+        Files.setAttribute(temporary, "acl:acl", Files.getAttribute(target, "acl:acl"));
+      }
       check();
-      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+      PrivateFiles.replace(temporary, target);
     } finally {
       Files.deleteIfExists(temporary);
     }

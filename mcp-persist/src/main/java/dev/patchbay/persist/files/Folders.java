@@ -2,6 +2,7 @@ package dev.patchbay.persist.files;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Variables;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -15,15 +16,22 @@ import java.util.Optional;
  */
 public record Folders(Path home, Path config, Path state) {
 
+  private static final boolean WINDOWS = File.separatorChar == '\\';
+
   /** The variables that {@link #resolve} reads. */
   public static final List<String> VARIABLES =
-      List.of("HOME", "PATCHBAY_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME");
+      WINDOWS
+          ? List.of("USERPROFILE", "HOME", "PATCHBAY_HOME", "APPDATA", "LOCALAPPDATA")
+          : List.of("HOME", "PATCHBAY_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME");
 
-  /** Follows {@code PATCHBAY_HOME}, else the XDG variables and {@code HOME}. Creates nothing. */
+  /**
+   * Follows {@code PATCHBAY_HOME}, else the XDG variables and {@code HOME} or, on Windows, {@code
+   * APPDATA} and {@code LOCALAPPDATA}. Creates nothing.
+   */
   public static Folders resolve(Variables variables) throws PatchbayException {
     Optional<Path> all = variables.override("PATCHBAY_HOME");
     // Only a client that strips HOME itself gets the passwd entry's folder.
-    Path home = variables.folder("HOME").orElse(Path.of(System.getProperty("user.home", "")));
+    Path home = variables.home().orElse(Path.of(System.getProperty("user.home", "")));
     if (all.isPresent()) {
       return new Folders(
           home.isAbsolute() ? home : all.get(), all.get(), all.get().resolve("state"));
@@ -33,6 +41,15 @@ public record Folders(Path home, Path config, Path state) {
           "no_home",
           "this user has no home folder",
           "set HOME or PATCHBAY_HOME to an absolute path");
+    }
+    if (WINDOWS) {
+      return new Folders(
+          home,
+          variables.folder("APPDATA").orElse(home.resolve("AppData/Roaming")).resolve("patchbay"),
+          variables
+              .folder("LOCALAPPDATA")
+              .orElse(home.resolve("AppData/Local"))
+              .resolve("patchbay"));
     }
     return new Folders(
         home,

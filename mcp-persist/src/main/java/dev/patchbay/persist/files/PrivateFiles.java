@@ -12,20 +12,29 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 
-/** Creates files and folders that only their owner can read, and never through a link. */
+/**
+ * Creates files and folders that only their owner can read, and never through a link. Where this
+ * speaks of the modes 0600 and 0700, Windows gets an ACL that names the user alone.
+ */
 public final class PrivateFiles {
   private static final Set<PosixFilePermission> FILE = PosixFilePermissions.fromString("rw-------");
   private static final Set<PosixFilePermission> FOLDER =
       PosixFilePermissions.fromString("rwx------");
+
+  private static final Duration READERS_PATIENCE = Duration.ofSeconds(2);
 
   private PrivateFiles() {}
 
@@ -44,14 +53,54 @@ public final class PrivateFiles {
         writeFully(channel, content);
         channel.force(true);
       }
-      Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+      replace(temporary, file);
     } catch (IOException e) {
       Files.deleteIfExists(temporary);
       throw e;
     }
-    try (FileChannel channel = FileChannel.open(folder, READ)) {
-      channel.force(true);
+    // Windows cannot open a folder, and NTFS journals the rename.
+    if (hasModes(folder)) {
+      try (FileChannel channel = FileChannel.open(folder, READ)) {
+        channel.force(true);
+      }
     }
+  }
+
+  /**
+   * Renames a file over another in one step. Windows refuses that while a reader or a virus scanner
+   * has either open, so there it is tried for two seconds.
+   */
+  public static void replace(Path source, Path target) throws IOException {
+    long deadline = System.nanoTime() + READERS_PATIENCE.toNanos();
+    while (true) {
+      try {
+        Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
+        return;
+      } catch (FileSystemException e) {
+        if (hasModes(target)
+            || e instanceof NoSuchFileException
+            || System.nanoTime() - deadline >= 0) {
+          throw e;
+        }
+      }
+      LockSupport.parkNanos(5_000_000);
+    }
+  }
+
+  /** Whether no other user, administrators aside, may read or change a file. */
+  public static boolean isPrivate(Path file) throws IOException {
+    return hasModes(file)
+        ? FOLDER.containsAll(Files.getPosixFilePermissions(file))
+        : Acls.ofThisUser().isPrivate(file);
+  }
+
+  /** The command with which a user makes a file private. */
+  public static String howToMakePrivate(Path file) throws IOException {
+    return hasModes(file) ? "chmod 600 " + file : Acls.ofThisUser().command(file);
+  }
+
+  private static boolean hasModes(Path file) {
+    return file.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 
   /** Opens a 0600 file for appending, and creates it and its folders if need be. */
@@ -65,10 +114,19 @@ public final class PrivateFiles {
     if (Files.isDirectory(folder)) {
       return;
     }
-    createFolders(folderOf(folder));
+    Path parent = folder.toAbsolutePath().getParent();
+    if (parent == null) {
+      // A drive that is not there.
+      throw new NoSuchFileException(folder.toString());
+    }
+    createFolders(parent);
     try {
-      Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(FOLDER));
-      Files.setPosixFilePermissions(folder, FOLDER);
+      if (hasModes(folder)) {
+        Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(FOLDER));
+        Files.setPosixFilePermissions(folder, FOLDER);
+      } else {
+        Acls.ofThisUser().createFolder(folder);
+      }
     } catch (FileAlreadyExistsException e) {
       if (!Files.isDirectory(folder)) {
         throw e;
@@ -84,6 +142,9 @@ public final class PrivateFiles {
   }
 
   private static FileChannel open(Path file, Set<OpenOption> options) throws IOException {
+    if (!hasModes(file)) {
+      return Acls.ofThisUser().open(file, options);
+    }
     FileChannel channel =
         FileChannel.open(file, options, PosixFilePermissions.asFileAttribute(FILE));
     try {

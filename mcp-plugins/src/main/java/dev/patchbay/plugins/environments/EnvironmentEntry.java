@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.patchbay.api.Nearest;
 import dev.patchbay.api.environment.Environment;
 import dev.patchbay.api.environment.FilePath;
+import java.io.File;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -69,7 +70,10 @@ public record EnvironmentEntry(String name, URI address, List<FilePath> readable
       return new EnvironmentEntry(name, address, LOCAL.readable);
     }
     if (!read.isArray()
-        || !read.valueStream().allMatch(folder -> folder.asText().startsWith("/"))) {
+        || !read.valueStream()
+            .allMatch(
+                folder ->
+                    folder.asText().startsWith("/") || new File(folder.asText()).isAbsolute())) {
       throw new IllegalArgumentException("\"read\" must be a list of absolute paths");
     }
     return new EnvironmentEntry(

@@ -8,7 +8,9 @@ import dev.patchbay.api.environment.Environment;
 import dev.patchbay.api.environment.FileInfo;
 import dev.patchbay.api.environment.FilePath;
 import dev.patchbay.api.environment.ProcessSpec;
+import dev.patchbay.api.process.Program;
 import dev.patchbay.persist.files.Folders;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -22,16 +24,20 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** This machine's files and processes. Any thread may call it. */
 public final class LocalEnvironment implements Environment {
+  private static final boolean WINDOWS = File.separatorChar == '\\';
+  private static final Set<String> SHELLS = Set.of("sh", "bash", "/bin/sh", "/bin/bash");
+
   private final String name;
   private final Variables variables;
   private final Offspring offspring = new Offspring();
@@ -114,8 +120,7 @@ public final class LocalEnvironment implements Environment {
 
   @Override
   public Process start(ProcessSpec spec) throws IOException {
-    Map<String, String> all = new HashMap<>(variables.all());
-    all.putAll(spec.variables().all());
+    Variables all = variables.with(spec.variables().all());
     return access(
         spec.directory(),
         directory -> {
@@ -124,25 +129,38 @@ public final class LocalEnvironment implements Environment {
           }
           List<String> command = new ArrayList<>(spec.command());
           Path program =
-              find(command.getFirst(), new Variables(all), directory)
-                  .orElseThrow(() -> spec.missingProgram(name));
+              find(command.getFirst(), all, directory).orElseThrow(() -> spec.missingProgram(name));
           command.set(0, program.toString());
-          return offspring.start(command, all, directory);
+          return offspring.start(new Program(command, all, directory.toAbsolutePath()));
         });
   }
 
   /** Where a program is. The JDK would search its own {@code PATH}, not the new process's. */
   public static Optional<Path> find(String program, Variables variables, Path directory) {
-    Stream<Path> candidates =
-        program.contains("/")
-            ? Stream.of(directory.resolve(program))
-            : Stream.of(variables.get("PATH").orElse("/usr/local/bin:/usr/bin:/bin").split(":", -1))
-                // A relative folder would let the working directory supply the program.
-                .filter(folder -> folder.startsWith("/"))
-                .map(folder -> Path.of(folder, program));
-    return candidates
-        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
-        .findFirst();
+    String path =
+        Stream.of(
+                variables
+                    .get("PATH")
+                    .orElse("/usr/local/bin:/usr/bin:/bin")
+                    .split(File.pathSeparator, -1))
+            // A relative folder would let the working directory supply the program.
+            .filter(folder -> new File(folder).isAbsolute())
+            .collect(Collectors.joining(File.pathSeparator));
+    Variables searched = variables.with(Map.of("PATH", path));
+    return WINDOWS && SHELLS.contains(program)
+        ? shellOfGit(program.replace("/bin/", ""), searched, directory)
+        : Program.find(program, searched, directory);
+  }
+
+  /**
+   * Plugins are written for a POSIX shell. Git for Windows has one, off the {@code PATH}. The
+   * {@code bash} that is on it may start a Linux system, which sees other paths.
+   */
+  private static Optional<Path> shellOfGit(String shell, Variables variables, Path directory) {
+    return Program.find("git", variables, directory)
+        .map(git -> git.resolveSibling("../bin/" + shell + ".exe").normalize())
+        .filter(Files::isRegularFile)
+        .or(() -> Program.find(shell, variables, directory));
   }
 
   /** Ends what its programs have left running after their own exit. */
@@ -169,7 +187,11 @@ public final class LocalEnvironment implements Environment {
       return access.to(Path.of(path.value()));
     } catch (InvalidPathException e) {
       throw new FileSystemException(
-          path.value(), null, "this locale cannot spell the name; set LANG=C.UTF-8");
+          path.value(),
+          null,
+          WINDOWS
+              ? "Windows allows no such name"
+              : "this locale cannot spell the name; set LANG=C.UTF-8");
     } catch (NoSuchFileException | AccessDeniedException e) {
       throw e;
     } catch (FileSystemException e) {

@@ -2,6 +2,7 @@ package dev.patchbay.plugins.local;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.patchbay.api.process.Program;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -44,14 +44,12 @@ final class LocalProcess extends ForwardingProcess {
     seen.add(process.toHandle());
   }
 
-  static Process start(
-      List<String> command, Map<String, String> variables, Path directory, String mark)
-      throws IOException {
+  static Process start(Program program, String mark) throws IOException {
     ProcessBuilder builder =
-        new ProcessBuilder(Stream.concat(OWN_SESSION.stream(), command.stream()).toList())
-            .directory(directory.toFile());
+        new ProcessBuilder(Stream.concat(OWN_SESSION.stream(), program.command().stream()).toList())
+            .directory(program.directory().toFile());
     builder.environment().clear();
-    builder.environment().putAll(variables);
+    builder.environment().putAll(program.variables().all());
     builder.environment().put(MARK, mark);
     return new LocalProcess(builder.start(), mark);
   }

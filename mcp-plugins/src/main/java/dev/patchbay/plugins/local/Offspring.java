@@ -2,15 +2,20 @@ package dev.patchbay.plugins.local;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.patchbay.api.Variables;
+import dev.patchbay.api.process.ProcessProvider;
+import dev.patchbay.api.process.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.WeakHashMap;
 
 /** The programs that one environment starts, and what they leave running. Its monitor guards it. */
 final class Offspring {
@@ -24,9 +29,19 @@ final class Offspring {
   /** Each program leads a session, whose id is its own. */
   private final BitSet sessions = new BitSet();
 
-  Process start(List<String> command, Map<String, String> variables, Path directory)
-      throws IOException {
-    Process process = LocalProcess.start(command, variables, directory, family + UUID.randomUUID());
+  /** A provider's processes. It keeps each reachable while anything that came from it runs. */
+  private final Set<Process> provided = Collections.newSetFromMap(new WeakHashMap<>());
+
+  Process start(Program program) throws IOException {
+    Optional<ProcessProvider> provider = ProcessProvider.preferred(new Variables(System.getenv()));
+    if (provider.isPresent()) {
+      Process process = provider.get().start(program);
+      synchronized (this) {
+        provided.add(process);
+      }
+      return process;
+    }
+    Process process = LocalProcess.start(program, family + UUID.randomUUID());
     synchronized (this) {
       sessions.set(Math.toIntExact(process.pid()));
     }
@@ -38,6 +53,7 @@ final class Offspring {
    * spared, since that is how a program says that it means to stay.
    */
   synchronized void endLeftovers() {
+    provided.stream().filter(process -> !process.isAlive()).forEach(Process::destroyForcibly);
     Set<ProcessHandle> killed = new HashSet<>();
     // One may fork between the look and the signal, so look until no new one turns up.
     for (int round = 0; round < KILL_ROUNDS && !sessions.isEmpty(); round++) {
