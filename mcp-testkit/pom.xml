@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-testkit</artifactId>
+  <name>Patchbay Test Kit</name>
   <description>Contract tests that any provider can run</description>
 
   <dependencies>

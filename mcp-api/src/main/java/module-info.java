@@ -11,6 +11,7 @@ module dev.patchbay.api {
   exports dev.patchbay.api.ipc;
   exports dev.patchbay.api.schedule;
   exports dev.patchbay.api.scripts;
+  exports dev.patchbay.api.search;
   exports dev.patchbay.api.secrets;
   exports dev.patchbay.api.wrappers;
 }

@@ -14,12 +14,10 @@ module dev.patchbay.codemode {
 
   exports dev.patchbay.codemode.wrappers;
 
-  uses dev.patchbay.api.wrappers.WrapperLanguage;
-
   provides dev.patchbay.api.wrappers.WrapperLanguage with
       dev.patchbay.codemode.jvm.JavaLanguage,
       dev.patchbay.codemode.python.PythonLanguage,
       dev.patchbay.codemode.typescript.TypeScriptLanguage;
-  provides dev.patchbay.hub.search.ToolSearch with
+  provides dev.patchbay.api.search.ToolSearch with
       dev.patchbay.codemode.search.LuceneSearch;
 }

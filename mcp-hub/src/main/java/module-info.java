@@ -17,9 +17,7 @@ module dev.patchbay.hub {
   exports dev.patchbay.hub.front;
   exports dev.patchbay.hub.launch;
   exports dev.patchbay.hub.oauth;
-  exports dev.patchbay.hub.search;
   exports dev.patchbay.hub.web;
 
   uses dev.patchbay.api.scripts.ScriptEngine;
-  uses dev.patchbay.hub.search.ToolSearch;
 }

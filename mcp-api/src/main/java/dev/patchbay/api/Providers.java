@@ -30,9 +30,10 @@ public final class Providers {
     /**
      * The name that the user has chosen lastingly for the SPI that has this selector variable.
      *
+     * @param variables those that say where the user's files are
      * @throws PatchbayException if there may be a choice, and it cannot be read
      */
-    Optional<String> choice(String selector) throws PatchbayException;
+    Optional<String> choice(String selector, Variables variables) throws PatchbayException;
   }
 
   private static volatile @Nullable Extension extension;
@@ -59,7 +60,7 @@ public final class Providers {
       throws PatchbayException {
     Optional<String> named = variables.get(selector);
     Extension present = extension;
-    return named.isPresent() || present == null ? named : present.choice(selector);
+    return named.isPresent() || present == null ? named : present.choice(selector, variables);
   }
 
   /**

@@ -42,11 +42,12 @@ final class ScheduleCommand extends Subcommand {
   abstract static class OnScheduler extends ReportingCommand {
     @Option(
         names = "--provider",
-        paramLabel = "systemd|launchd|windows",
-        description = "The scheduler. Default: PATCHBAY_SCHEDULER, else the one that is available.")
+        paramLabel = "SCHEDULER",
+        description =
+            "systemd, launchd, windows or a third party's. Default: see \"patchbay providers\".")
     @Nullable String provider;
 
-    final SyncSchedule schedule() {
+    final SyncSchedule schedule() throws PatchbayException {
       return new SyncSchedule(invocation(), provider);
     }
   }

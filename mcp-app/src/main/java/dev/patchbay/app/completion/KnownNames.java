@@ -2,8 +2,8 @@ package dev.patchbay.app.completion;
 
 import dev.patchbay.api.Provider;
 import dev.patchbay.api.Providers;
-import dev.patchbay.api.secrets.SecretStoreProvider;
 import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.providers.Spi;
 import dev.patchbay.persist.catalog.CatalogStore;
 import dev.patchbay.persist.clients.Clients;
 import dev.patchbay.persist.registry.Registry;
@@ -40,9 +40,10 @@ public final class KnownNames {
       case "SECRET" ->
           Candidates.of(new Vault(invocation.folders(), invocation.variables()).list().keySet());
       case "CLIENT" -> Candidates.of(Clients.all().stream().map(Provider::name).toList());
-      case "STORE" ->
-          Candidates.of(
-              Providers.all(SecretStoreProvider.class).stream().map(Provider::name).toList());
+      case "STORE" -> providers(Spi.SECRET_STORE);
+      case "SCHEDULER" -> providers(Spi.SCHEDULER);
+      case "SPI" -> Candidates.of(Spi.choosable());
+      case "PROVIDER" -> providers(Spi.named(earlier.getOrDefault("SPI", "")));
       case "PLUGIN" ->
           Candidates.of(new PluginStore(invocation.folders()).read().plugins().keySet());
       case "SCOPE" -> Candidates.of(Scope.names());
@@ -53,6 +54,10 @@ public final class KnownNames {
       case "FILE", "PATH", "COMMAND" -> Candidates.FILES;
       default -> Candidates.NOTHING;
     };
+  }
+
+  private static Candidates providers(Spi spi) {
+    return Candidates.of(Providers.all(spi.type()).stream().map(Provider::name).sorted().toList());
   }
 
   private Registry registry() throws IOException {

@@ -15,6 +15,7 @@ public final class Doctor {
   private static final List<Check> CHECKS =
       List.of(
           new FilesCheck(),
+          new ProvidersCheck(),
           new RegistryCheck(),
           new ProfilesCheck(),
           new SecretsCheck(),

@@ -9,6 +9,7 @@ import dev.patchbay.api.schedule.DailyJob;
 import dev.patchbay.api.schedule.Host;
 import dev.patchbay.api.schedule.JobStatus;
 import dev.patchbay.api.schedule.PlannedFile;
+import dev.patchbay.api.schedule.ScheduleException;
 import dev.patchbay.api.schedule.SchedulerProvider;
 import dev.patchbay.app.dial.Invocation;
 import dev.patchbay.app.dial.UsageException;
@@ -31,13 +32,17 @@ public final class SyncSchedule {
   private final Invocation invocation;
   private final List<SchedulerProvider> found = new ArrayList<>();
   private final Optional<String> wanted;
+  private final boolean named;
 
-  /** With a null name, {@code PATCHBAY_SCHEDULER} or else the machine decides. */
-  public SyncSchedule(Invocation invocation, @Nullable String provider) {
+  /** With a null name, the user's choice or else the machine decides. */
+  public SyncSchedule(Invocation invocation, @Nullable String provider) throws PatchbayException {
     this.invocation = invocation;
     this.wanted =
-        Optional.ofNullable(provider)
-            .or(() -> invocation.variables().get(SchedulerProvider.SELECTOR));
+        provider != null
+            ? Optional.of(provider)
+            : Providers.wanted(SchedulerProvider.SELECTOR, invocation.variables());
+    this.named =
+        provider != null || invocation.variables().get(SchedulerProvider.SELECTOR).isPresent();
     Host host = Host.of(invocation.variables());
     Providers.all(SchedulerProvider.class).forEach(each -> found.add(each.on(host)));
     found.sort(
@@ -57,7 +62,19 @@ public final class SyncSchedule {
             "run the sync daily by other means, such as this line in \"crontab -e\": " + cron);
     Plan plan = plan(provider, time);
     provider.install(plan.job());
-    return plan;
+    List<String> notes = new ArrayList<>(plan.notes());
+    for (SchedulerProvider other : otherHolders(provider)) {
+      notes.add(
+          other.name()
+              + " runs it too. To end that: patchbay schedule uninstall --provider "
+              + other.name());
+    }
+    return new Plan(plan.provider(), plan.job(), plan.files(), notes);
+  }
+
+  /** The name of the scheduler that {@link #install} would use. */
+  public String provider() throws PatchbayException {
+    return available("see \"patchbay providers\"").name();
   }
 
   public Report status() throws PatchbayException {
@@ -72,7 +89,8 @@ public final class SyncSchedule {
 
   /** Whether there is a scheduler to ask. */
   public boolean isAvailable() throws PatchbayException {
-    return candidates().stream().anyMatch(provider -> provider.availability().available());
+    return !found.isEmpty()
+        && candidates().stream().anyMatch(provider -> provider.availability().available());
   }
 
   /** Returns how the job stood before. */
@@ -88,9 +106,31 @@ public final class SyncSchedule {
     return new Plan(provider.name(), job, provider.plan(job), provider.notes(job));
   }
 
+  /**
+   * Unless one was named for this command, the one that has the job, though it be not the usual.
+   */
   private SchedulerProvider holder() throws PatchbayException {
-    return available(
-        "run this in a session of your own login; a sync that you gave to cron is in \"crontab -e\"");
+    SchedulerProvider usual =
+        available(
+            "run this in a session of your own login; a sync that you gave to cron is in \"crontab -e\"");
+    List<SchedulerProvider> others = named ? List.of() : otherHolders(usual);
+    return others.isEmpty() || holdsJob(usual) ? usual : others.getFirst();
+  }
+
+  private List<SchedulerProvider> otherHolders(SchedulerProvider usual) {
+    return found.stream()
+        .filter(other -> !other.name().equals(usual.name()))
+        .filter(other -> other.availability().available() && holdsJob(other))
+        .toList();
+  }
+
+  private static boolean holdsJob(SchedulerProvider provider) {
+    try {
+      return provider.status(SyncJob.NAME).installed();
+    } catch (ScheduleException e) {
+      // Its failure is for a command that is meant for it.
+      return false;
+    }
   }
 
   private SchedulerProvider available(String instead) throws PatchbayException {
@@ -110,7 +150,13 @@ public final class SyncSchedule {
   }
 
   /** The one that was named, or else all, with this system's own first. */
-  private List<SchedulerProvider> candidates() throws UsageException {
+  private List<SchedulerProvider> candidates() throws PatchbayException {
+    if (found.isEmpty()) {
+      throw new PatchbayException(
+          "no_scheduler",
+          "this image has no scheduler",
+          "use an image with the module dev.patchbay.scheduler.systemd, .launchd or .windows, or add a provider; see \"patchbay providers\"");
+    }
     List<SchedulerProvider> fitting =
         found.stream().filter(each -> wanted.orElse(each.name()).equals(each.name())).toList();
     if (fitting.isEmpty()) {
@@ -121,7 +167,8 @@ public final class SyncSchedule {
               + "--provider and "
               + SchedulerProvider.SELECTOR
               + " take one of: "
-              + String.join(", ", names));
+              + String.join(", ", names)
+              + (named ? "" : "; to drop the stored choice: patchbay providers reset scheduler"));
     }
     return fitting;
   }

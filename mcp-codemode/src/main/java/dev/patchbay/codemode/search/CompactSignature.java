@@ -1,11 +1,11 @@
 package dev.patchbay.codemode.search;
 
+import dev.patchbay.api.search.SearchableTool;
 import dev.patchbay.api.wrappers.DataType;
 import dev.patchbay.api.wrappers.ToolModule;
 import dev.patchbay.api.wrappers.ToolSignature;
 import dev.patchbay.api.wrappers.TypeDefinition.Property;
 import dev.patchbay.codemode.schema.Signatures;
-import dev.patchbay.hub.search.ListedTool;
 import dev.patchbay.protocol.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,8 +32,8 @@ final class CompactSignature {
 
   private CompactSignature() {}
 
-  static String of(ListedTool tool) {
-    Json definition = tool.definition();
+  static String of(SearchableTool tool) {
+    Json definition = Json.parse(tool.definition());
     ToolModule module = Signatures.of(tool.server(), List.of(definition.with("name", "tool")));
     ToolSignature typed = module.tools().getFirst();
     TypeText types = new TypeText(module);

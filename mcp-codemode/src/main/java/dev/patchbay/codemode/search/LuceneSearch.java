@@ -1,10 +1,11 @@
 package dev.patchbay.codemode.search;
 
 import dev.patchbay.api.Availability;
-import dev.patchbay.hub.search.ListedTool;
-import dev.patchbay.hub.search.ToolSearch;
+import dev.patchbay.api.search.SearchableTool;
+import dev.patchbay.api.search.ToolSearch;
 import dev.patchbay.protocol.json.Json;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Ranks tools with Lucene, which is not loaded before the first search. Any thread may call it. */
@@ -14,7 +15,7 @@ public final class LuceneSearch implements ToolSearch {
 
   private static final int SCHEMAS = 128;
 
-  private final Recent<List<ListedTool>, CompletableFuture<ToolIndex>> indexes =
+  private final Recent<List<SearchableTool>, CompletableFuture<ToolIndex>> indexes =
       new Recent<>(INDEXES);
   private final Recent<Json, ArgumentCheck> checks = new Recent<>(SCHEMAS);
 
@@ -31,11 +32,11 @@ public final class LuceneSearch implements ToolSearch {
   }
 
   @Override
-  public List<ListedTool> search(List<ListedTool> tools, String query, int limit) {
+  public List<SearchableTool> search(List<SearchableTool> tools, String query, int limit) {
     if (tools.isEmpty() || limit < 1) {
       return List.of();
     }
-    List<ListedTool> key = List.copyOf(tools);
+    List<SearchableTool> key = List.copyOf(tools);
     CompletableFuture<ToolIndex> index = indexes.get(key, LuceneSearch::build);
     try {
       return index.join().search(query, limit);
@@ -49,20 +50,21 @@ public final class LuceneSearch implements ToolSearch {
   /**
    * On a thread of its own, since an interrupt breaks Lucene's writer and others may be waiting.
    */
-  private static CompletableFuture<ToolIndex> build(List<ListedTool> tools) {
+  private static CompletableFuture<ToolIndex> build(List<SearchableTool> tools) {
     return CompletableFuture.supplyAsync(
         () -> new ToolIndex(tools), Thread.ofPlatform().daemon().name("tool-index")::start);
   }
 
   @Override
-  public String signature(ListedTool tool) {
-    return CompactSignature.of(tool);
+  public Optional<String> signature(SearchableTool tool) {
+    return Optional.of(CompactSignature.of(tool));
   }
 
   @Override
-  public List<String> mistakes(ListedTool tool, Json arguments) {
-    Json schema = tool.definition().get("inputSchema");
+  public Optional<List<String>> mistakes(SearchableTool tool, String given) {
+    Json arguments = Json.parse(given);
+    Json schema = Json.parse(tool.definition()).get("inputSchema");
     List<String> invalid = checks.get(schema, ArgumentCheck::new).mistakes(arguments);
-    return invalid.isEmpty() ? Misspellings.in(schema, arguments) : invalid;
+    return Optional.of(invalid.isEmpty() ? Misspellings.in(schema, arguments) : invalid);
   }
 }

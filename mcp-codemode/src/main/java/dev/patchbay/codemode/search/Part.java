@@ -1,6 +1,6 @@
 package dev.patchbay.codemode.search;
 
-import dev.patchbay.hub.search.ListedTool;
+import dev.patchbay.api.search.SearchableTool;
 import dev.patchbay.protocol.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,8 +28,8 @@ enum Part {
     this.weight = weight;
   }
 
-  String of(ListedTool tool) {
-    Json definition = tool.definition();
+  String of(SearchableTool tool) {
+    Json definition = Json.parse(tool.definition());
     String description = definition.get("description").text("");
     String text =
         switch (this) {

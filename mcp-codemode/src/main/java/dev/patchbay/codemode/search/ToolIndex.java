@@ -1,6 +1,6 @@
 package dev.patchbay.codemode.search;
 
-import dev.patchbay.hub.search.ListedTool;
+import dev.patchbay.api.search.SearchableTool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -47,11 +47,11 @@ final class ToolIndex {
     LUCENE_LOG.setLevel(Level.SEVERE);
   }
 
-  private final List<ListedTool> tools;
+  private final List<SearchableTool> tools;
   private final Map<String, Set<Integer>> byName = new HashMap<>();
   private final IndexSearcher searcher;
 
-  ToolIndex(List<ListedTool> tools) {
+  ToolIndex(List<SearchableTool> tools) {
     this.tools = tools;
     Directory directory = new ByteBuffersDirectory();
     try (Analyzer atSpaces = new WhitespaceAnalyzer()) {
@@ -62,7 +62,7 @@ final class ToolIndex {
               .setMergeScheduler(NoMergeScheduler.INSTANCE)
               .setUseCompoundFile(false);
       try (IndexWriter writer = new IndexWriter(directory, config)) {
-        for (ListedTool tool : tools) {
+        for (SearchableTool tool : tools) {
           writer.addDocument(document(tool));
         }
       }
@@ -73,7 +73,7 @@ final class ToolIndex {
     searcher.setSimilarity(Ranking.SIMILARITY);
     searcher.setQueryCache(null);
     for (int i = 0; i < tools.size(); i++) {
-      ListedTool tool = tools.get(i);
+      SearchableTool tool = tools.get(i);
       String own = Part.NAME.of(tool);
       for (String name : List.of(tool.name(), own, tool.server() + own)) {
         byName.computeIfAbsent(folded(name), absent -> new TreeSet<>()).add(i);
@@ -81,7 +81,7 @@ final class ToolIndex {
     }
   }
 
-  private static Document document(ListedTool tool) {
+  private static Document document(SearchableTool tool) {
     Document document = new Document();
     Set<String> spellings = new HashSet<>();
     for (Part part : Part.values()) {
@@ -103,7 +103,7 @@ final class ToolIndex {
   }
 
   /** Tools that the query names come first. Of tools that fit alike, the one listed first wins. */
-  List<ListedTool> search(String query, int limit) {
+  List<SearchableTool> search(String query, int limit) {
     String text = Prose.cut(query, MOST_QUERY).strip();
     Set<Integer> ranked = new LinkedHashSet<>();
     try {

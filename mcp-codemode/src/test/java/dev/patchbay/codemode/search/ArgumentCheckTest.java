@@ -3,7 +3,7 @@ package dev.patchbay.codemode.search;
 import static dev.patchbay.codemode.search.Catalogs.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.patchbay.hub.search.ListedTool;
+import dev.patchbay.api.search.SearchableTool;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -169,8 +169,8 @@ class ArgumentCheckTest {
 
   @Test
   void checksRealSchemas() throws IOException {
-    for (ListedTool tool : Catalogs.real()) {
-      Json schema = tool.definition().get("inputSchema");
+    for (SearchableTool tool : Catalogs.real()) {
+      Json schema = Json.parse(tool.definition()).get("inputSchema");
       assertThat(new ArgumentCheck(schema).mistakes(Json.object()))
           .as(tool.name())
           .hasSameSizeAs(schema.get("required").elements());

@@ -2,7 +2,7 @@ package dev.patchbay.codemode.search;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.patchbay.hub.search.ListedTool;
+import dev.patchbay.api.search.SearchableTool;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,10 +18,10 @@ final class Catalogs {
 
   private Catalogs() {}
 
-  static List<ListedTool> real() throws IOException {
+  static List<SearchableTool> real() throws IOException {
     Path folder = SHARED.resolve("catalogs");
     assumeTrue(Files.isDirectory(folder), "there is no " + folder);
-    List<ListedTool> tools = new ArrayList<>();
+    List<SearchableTool> tools = new ArrayList<>();
     try (Stream<Path> files = Files.list(folder)) {
       for (Path file : files.filter(each -> each.toString().endsWith(".json")).sorted().toList()) {
         String server = file.getFileName().toString().replace(".json", "");
@@ -33,11 +33,15 @@ final class Catalogs {
     return tools;
   }
 
-  static ListedTool listed(String server, Json definition) {
-    return new ListedTool(server, server + "__" + definition.get("name").text(), definition);
+  static SearchableTool listed(String server, Json definition) {
+    return new SearchableTool(
+        server,
+        server + "__" + definition.get("name").text(),
+        definition.get("description").text(""),
+        definition.toString());
   }
 
-  static ListedTool tool(String server, String name, String description) {
+  static SearchableTool tool(String server, String name, String description) {
     return listed(server, Json.object().with("name", name).with("description", description));
   }
 

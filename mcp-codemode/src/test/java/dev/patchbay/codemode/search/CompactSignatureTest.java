@@ -4,7 +4,7 @@ import static dev.patchbay.codemode.search.Catalogs.json;
 import static dev.patchbay.codemode.search.Catalogs.listed;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.patchbay.hub.search.ListedTool;
+import dev.patchbay.api.search.SearchableTool;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.util.stream.Collectors;
@@ -79,10 +79,10 @@ class CompactSignatureTest {
 
   @Test
   void namesEveryRequiredParameterOfRealTools() throws IOException {
-    for (ListedTool tool : Catalogs.real()) {
+    for (SearchableTool tool : Catalogs.real()) {
       String signature = CompactSignature.of(tool);
       assertThat(signature).hasSizeLessThan(1_200);
-      for (Json key : tool.definition().get("inputSchema").get("required").elements()) {
+      for (Json key : Json.parse(tool.definition()).get("inputSchema").get("required").elements()) {
         assertThat(signature.lines().findFirst().orElseThrow())
             .contains(TypeText.key(key.text()) + ": ");
       }

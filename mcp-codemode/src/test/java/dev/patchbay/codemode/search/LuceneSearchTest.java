@@ -6,7 +6,7 @@ import static dev.patchbay.codemode.search.Catalogs.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.patchbay.hub.search.ListedTool;
+import dev.patchbay.api.search.SearchableTool;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LuceneSearchTest {
-  private static final List<ListedTool> TOOLS =
+  private static final List<SearchableTool> TOOLS =
       List.of(
           tool("forge", "create_issue", "Create an issue in a repository."),
           tool("tracker", "create_issue", "Create an issue, as one would on a forge."),
@@ -51,8 +51,8 @@ class LuceneSearchTest {
 
   private final LuceneSearch search = new LuceneSearch();
 
-  private List<String> found(List<ListedTool> tools, String query) {
-    return search.search(tools, query, 5).stream().map(ListedTool::name).toList();
+  private List<String> found(List<SearchableTool> tools, String query) {
+    return search.search(tools, query, 5).stream().map(SearchableTool::name).toList();
   }
 
   @ParameterizedTest
@@ -98,7 +98,7 @@ class LuceneSearchTest {
     String[] parts = {
       "a", "Z", "_", " ", "\\", "\"", "~", "*", "\0", "\uD83D", "😀", "天", "é", "9", "\n"
     };
-    List<ListedTool> tools = new ArrayList<>(TOOLS);
+    List<SearchableTool> tools = new ArrayList<>(TOOLS);
     tools.add(tool("odd", "x".repeat(100_000), "y".repeat(1_000_000)));
     tools.add(listed("odd", json("{'name':'','description':7,'inputSchema':[]}")));
     List<String> texts = new ArrayList<>(List.of("q".repeat(100_000)));
@@ -115,7 +115,10 @@ class LuceneSearchTest {
       assertThat(found(tools, "screenshot " + text)).isNotEmpty();
     }
     assertThat(tools)
-        .allMatch(tool -> search.signature(tool).startsWith("odd") == tool.server().equals("odd"));
+        .allMatch(
+            tool ->
+                search.signature(tool).orElseThrow().startsWith("odd")
+                    == tool.server().equals("odd"));
   }
 
   @Test
@@ -128,14 +131,14 @@ class LuceneSearchTest {
             .with("properties", Json.object().with(words, Json.object()));
     Json definition =
         Json.object().with("name", words).with("title", words).with("description", words);
-    List<ListedTool> tools = List.of(listed(words, definition.with("inputSchema", schema)));
+    List<SearchableTool> tools = List.of(listed(words, definition.with("inputSchema", schema)));
 
     assertThat(found(tools, words.substring(words.indexOf("create")))).hasSize(1);
   }
 
   @Test
   void followsTheListOfTools() {
-    List<ListedTool> more = new ArrayList<>(TOOLS);
+    List<SearchableTool> more = new ArrayList<>(TOOLS);
     more.add(tool("music", "play", "Plays the xylophone."));
 
     assertThat(found(more, "xylophone")).containsExactly("music__play");
@@ -145,8 +148,8 @@ class LuceneSearchTest {
 
   @Test
   void equalListsShareAnIndexUntilOthersPushItOut() {
-    Supplier<List<ListedTool>> fresh = () -> List.of(tool("a", "ping", ""));
-    ListedTool indexed = search.search(fresh.get(), "ping", 1).getFirst();
+    Supplier<List<SearchableTool>> fresh = () -> List.of(tool("a", "ping", ""));
+    SearchableTool indexed = search.search(fresh.get(), "ping", 1).getFirst();
 
     assertThat(search.search(fresh.get(), "ping", 1).getFirst()).isSameAs(indexed);
     IntStream.range(0, 6).forEach(i -> found(List.of(tool("b" + i, "ping", "")), "ping"));
@@ -169,8 +172,8 @@ class LuceneSearchTest {
 
   @Test
   void findsEveryRealToolByItsName() throws IOException {
-    List<ListedTool> tools = Catalogs.real();
-    for (ListedTool tool : tools) {
+    List<SearchableTool> tools = Catalogs.real();
+    for (SearchableTool tool : tools) {
       assertThat(found(tools, tool.name())).startsWith(tool.name());
     }
   }

@@ -1,6 +1,7 @@
 package dev.patchbay.codemode.search;
 
-import dev.patchbay.hub.search.ListedTool;
+import dev.patchbay.api.search.SearchableTool;
+import dev.patchbay.protocol.json.Json;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -14,20 +15,25 @@ final class PlainBm25 {
   private static final double B = 0.75;
   private static final Pattern WORD = Pattern.compile("[a-z0-9]+");
 
-  private final List<ListedTool> tools;
+  private final List<SearchableTool> tools;
   private final List<List<String>> texts;
   private final double meanLength;
 
-  PlainBm25(List<ListedTool> tools) {
+  PlainBm25(List<SearchableTool> tools) {
     this.tools = tools;
     texts =
         tools.stream()
-            .map(tool -> words(tool.name() + " " + tool.definition().get("description").text("")))
+            .map(
+                tool ->
+                    words(
+                        tool.name()
+                            + " "
+                            + Json.parse(tool.definition()).get("description").text("")))
             .toList();
     meanLength = texts.stream().mapToInt(List::size).average().orElseThrow();
   }
 
-  List<ListedTool> search(String query) {
+  List<SearchableTool> search(String query) {
     double[] scores = new double[tools.size()];
     for (String word : words(query)) {
       long having = texts.stream().filter(text -> text.contains(word)).count();

@@ -3,7 +3,7 @@ package dev.patchbay.codemode.search;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.patchbay.hub.search.ListedTool;
+import dev.patchbay.api.search.SearchableTool;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class RecallTest {
   @Test
   void missesAtMostThreeQuartersAsOftenAsPlainBm25() throws IOException {
-    List<ListedTool> tools = Catalogs.real();
+    List<SearchableTool> tools = Catalogs.real();
     String named = System.getProperty("queries", "");
     Path file =
         named.isEmpty() ? Catalogs.SHARED.resolve("retrieval/queries.jsonl") : Path.of(named);
@@ -38,13 +38,16 @@ class RecallTest {
 
   /** Prints the recall, and gives the misses at 5. */
   private static int report(
-      String name, List<Json> queries, Function<String, List<ListedTool>> search) {
+      String name, List<Json> queries, Function<String, List<SearchableTool>> search) {
     int first = 0;
     int withinFive = 0;
     for (Json query : queries) {
       List<String> answers = query.get("answers").elements().stream().map(Json::text).toList();
       List<String> found =
-          search.apply(query.get("query").text()).stream().limit(5).map(ListedTool::name).toList();
+          search.apply(query.get("query").text()).stream()
+              .limit(5)
+              .map(SearchableTool::name)
+              .toList();
       first += !found.isEmpty() && answers.contains(found.getFirst()) ? 1 : 0;
       withinFive += found.stream().anyMatch(answers::contains) ? 1 : 0;
     }

@@ -5,7 +5,8 @@ import dev.patchbay.api.Provider;
 import dev.patchbay.api.Providers;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.scripts.ScriptEngine;
-import dev.patchbay.hub.search.ToolSearch;
+import dev.patchbay.api.search.ToolSearch;
+import dev.patchbay.hub.search.Search;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,23 +15,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Engines implements AutoCloseable {
   private final Variables variables;
-  private @Nullable ToolSearch search;
+  private @Nullable Search search;
   private @Nullable ScriptEngine scripts;
 
   public Engines(Variables variables) {
     this.variables = variables;
   }
 
-  synchronized ToolSearch search() throws PatchbayException {
+  synchronized Search search() throws PatchbayException {
     if (search == null) {
-      search = load(ToolSearch.class, ToolSearch.SELECTOR, "tool search", "mcp-codemode");
+      search =
+          new Search(
+              load(ToolSearch.class, ToolSearch.SELECTOR, "tool search", "codemode"),
+              Providers.all(ToolSearch.class));
     }
     return search;
   }
 
   synchronized ScriptEngine scripts() throws PatchbayException {
     if (scripts == null) {
-      scripts = load(ScriptEngine.class, ScriptEngine.SELECTOR, "script engine", "mcp-codemode-js");
+      scripts = load(ScriptEngine.class, ScriptEngine.SELECTOR, "script engine", "codemode.js");
     }
     return scripts;
   }
@@ -41,7 +45,9 @@ public final class Engines implements AutoCloseable {
       throw new PatchbayException(
           "no_provider",
           "this build of Patchbay has no " + what,
-          "use an image that has the module " + module + ", or connect with another --tools");
+          "use an image that has the module dev.patchbay."
+              + module
+              + ", or connect with another --tools");
     }
     return Providers.select(spi, selector, variables);
   }

@@ -8,7 +8,7 @@ import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.Names;
 import dev.patchbay.hub.control.ToolMode;
 import dev.patchbay.hub.search.ListedTool;
-import dev.patchbay.hub.search.ToolSearch;
+import dev.patchbay.hub.search.Search;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;
 import dev.patchbay.protocol.mcp.ToolResults;
@@ -114,7 +114,7 @@ public final class OnDemandTools {
     monitor.offLock(
         call,
         () -> {
-          ToolSearch search = engines.search();
+          Search search = engines.search();
           List<ListedTool> hits =
               search.search(tools, query.substring(0, Math.min(query.length(), MOST_QUERY)), limit);
           List<String> signatures = hits.stream().map(search::signature).toList();
@@ -260,7 +260,7 @@ public final class OnDemandTools {
     monitor.offLock(
         call,
         () -> {
-          ToolSearch search = engines.search();
+          Search search = engines.search();
           List<String> close = Nearest.to(typed, all.stream().map(ListedTool::name).toList());
           List<String> nearest =
               Stream.concat(

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * Any thread and any process may use it; writers take turns under a lock file.
  */
 public final class Vault {
+  /** The name of the store that gets a new secret unless the user has chosen another. */
+  public static final String USUAL_STORE = FileStoreProvider.NAME;
+
   /** Longer than the unlock prompt that the lock's holder may be waiting for. */
   private static final Duration LOCK_PATIENCE = Duration.ofSeconds(90);
 
@@ -146,7 +149,7 @@ public final class Vault {
         wanted != null
             ? wanted
             : Providers.wanted(SecretStoreProvider.SELECTOR, variables)
-                .orElse(present == null ? FileStoreProvider.NAME : present.store()));
+                .orElse(present == null ? USUAL_STORE : present.store()));
   }
 
   /** Deletes it from its store, and says whether it was set. */

@@ -1,0 +1,88 @@
+package dev.patchbay.app.providers;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.api.Provider;
+import dev.patchbay.api.Providers;
+import dev.patchbay.api.Variables;
+import dev.patchbay.app.terminal.Screen;
+import dev.patchbay.app.terminal.Style;
+import dev.patchbay.persist.files.Folders;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Adds the user's third-party providers and lasting choices to every lookup of this process. Any
+ * thread may call it; its monitor guards the loader and what has been reported.
+ */
+// Every relay makes one as it starts, so nothing is read, and no lambda made, before it is needed.
+public final class AddOns implements Providers.Extension {
+  private final Variables variables;
+  private final boolean warns;
+  private final Map<Spi, Loader.Found> latest = new HashMap<>();
+  private final Set<Problem> reported = new HashSet<>();
+  private @Nullable Loader loader;
+
+  private AddOns(Variables variables, boolean warns) {
+    this.variables = variables;
+    this.warns = warns;
+  }
+
+  /** From now on, lookups find them, and warn once of each that is broken. Touches no file. */
+  public static void enable(Variables variables) {
+    Providers.extend(new AddOns(variables, true));
+  }
+
+  /** The same, for a command that reports the broken ones itself. */
+  static AddOns enableQuietly(Variables variables) {
+    AddOns addOns = new AddOns(variables, false);
+    Providers.extend(addOns);
+    return addOns;
+  }
+
+  @Override
+  public Optional<String> choice(String selector, Variables whose) throws PatchbayException {
+    return new Choices(Folders.resolve(whose)).bySelector(selector);
+  }
+
+  @Override
+  public <P extends Provider> List<P> find(Class<P> type, Set<String> taken) {
+    Optional<Spi> spi = Stream.of(Spi.values()).filter(each -> each.type() == type).findFirst();
+    if (spi.isEmpty() || Trial.isRunningHere()) {
+      return List.of();
+    }
+    Loader.Found found = loader().search(spi.get(), taken);
+    record(spi.get(), found);
+    return found.providers().stream().map(passed -> type.cast(passed.provider())).toList();
+  }
+
+  /** What the last lookup for an SPI found. */
+  synchronized Loader.Found latest(Spi spi) {
+    return latest.getOrDefault(spi, new Loader.Found(List.of(), List.of()));
+  }
+
+  private synchronized Loader loader() {
+    if (loader == null) {
+      loader = new Loader(variables, Loader.PATIENCE);
+    }
+    return loader;
+  }
+
+  private synchronized void record(Spi spi, Loader.Found found) {
+    latest.put(spi, found);
+    for (Fault fault : found.faults()) {
+      if (warns && reported.add(fault.problem())) {
+        // Only a hub has a log, and one that was started on demand has no one at its stderr.
+        LoggerFactory.getLogger(AddOns.class).warn("{}", fault.problem().describe());
+        Screen.ERR.println(Style.WARNING.of("warning:"), " ", fault.problem().describe());
+      }
+    }
+  }
+}

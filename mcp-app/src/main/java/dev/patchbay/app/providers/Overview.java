@@ -1,0 +1,145 @@
+package dev.patchbay.app.providers;
+
+import dev.patchbay.api.Availability;
+import dev.patchbay.api.Nearest;
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.api.Provider;
+import dev.patchbay.api.Providers;
+import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.protocol.json.Json;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Every provider of every SPI, where it came from, and why it is or is not the one in use. */
+public final class Overview {
+
+  /**
+   * One provider.
+   *
+   * @param jar empty for one that is part of the image
+   * @param module its module, with the version if it has one
+   * @param reason why it is, or is not, selected
+   */
+  public record Entry(
+      Spi spi,
+      String name,
+      boolean available,
+      boolean selected,
+      Optional<Path> jar,
+      String module,
+      String reason) {}
+
+  private final Invocation invocation;
+  private final Choices choices;
+  private final AddOns addOns;
+  private final List<Entry> entries = new ArrayList<>();
+  private final Set<Fault> faults = new LinkedHashSet<>();
+
+  /** Loads and asks them all. From here on, this process gives no other warning of broken ones. */
+  public Overview(Invocation invocation, List<Spi> spis) throws PatchbayException {
+    this.invocation = invocation;
+    this.choices = new Choices(invocation.folders());
+    this.addOns = AddOns.enableQuietly(invocation.variables());
+    spis.forEach(this::add);
+    try {
+      for (String stray : choices.strays()) {
+        faults.add(
+            new Fault(
+                choices.path(),
+                null,
+                new Problem(
+                    "unknown_spi",
+                    Json.of(stray) + " in " + choices.path() + " chooses nothing",
+                    Nearest.hint(stray, Spi.choosable())
+                        + "use one of: "
+                        + String.join(", ", Spi.choosable()))));
+      }
+    } catch (PatchbayException e) {
+      faults.add(new Fault(choices.path(), null, e.problem()));
+    }
+  }
+
+  public List<Entry> entries() {
+    return List.copyOf(entries);
+  }
+
+  /** What is skipped, and the choices that cannot be followed. */
+  public List<Fault> faults() {
+    return List.copyOf(faults);
+  }
+
+  /** Where the user puts third-party providers. */
+  public Path folder() throws PatchbayException {
+    return Places.folder(invocation.folders());
+  }
+
+  /** The available provider of that name. */
+  public Entry usable(Spi spi, String name) throws PatchbayException {
+    List<Entry> own = entries.stream().filter(entry -> entry.spi() == spi).toList();
+    List<String> names = own.stream().filter(Entry::available).map(Entry::name).toList();
+    Optional<Entry> named = own.stream().filter(entry -> entry.name().equals(name)).findFirst();
+    if (named.isPresent() && named.get().available()) {
+      return named.get();
+    }
+    throw new PatchbayException(
+        "no_provider",
+        "the %s provider %s cannot be used: %s"
+            .formatted(
+                spi.word(),
+                Json.of(name),
+                named.map(Entry::reason).orElse("there is none of that name")),
+        names.isEmpty()
+            ? "see \"patchbay providers\""
+            : Nearest.hint(name, names) + "choose one of: " + String.join(", ", names));
+  }
+
+  private void add(Spi spi) {
+    List<? extends Provider> all = Providers.all(spi.type());
+    Loader.Found added = addOns.latest(spi);
+    faults.addAll(added.faults());
+    Selection selection = Selection.of(spi, invocation);
+    for (Provider provider : all.stream().sorted(Comparator.comparing(Provider::name)).toList()) {
+      Availability availability = Spi.inUse(provider, invocation.variables()).availability();
+      String name = provider.name();
+      Module module = provider.getClass().getModule();
+      entries.add(
+          new Entry(
+              spi,
+              name,
+              availability.available(),
+              availability.available() && selection.name().equals(Optional.of(name)),
+              added.providers().stream()
+                  .filter(passed -> passed.name().equals(name))
+                  .map(Trial.Passed::jar)
+                  .findFirst(),
+              module.isNamed() ? module.getDescriptor().toNameAndVersion() : "",
+              availability.available() ? selection.reasonFor(name) : availability.reason()));
+    }
+    if (selection.wish() != Selection.Wish.NONE) {
+      checkWish(spi, selection);
+    }
+  }
+
+  private void checkWish(Spi spi, Selection selection) {
+    try {
+      usable(spi, selection.name().orElseThrow());
+    } catch (PatchbayException e) {
+      String selector = spi.selector().orElseThrow();
+      boolean stored = selection.wish() == Selection.Wish.STORED;
+      faults.add(
+          new Fault(
+              stored ? choices.path() : Path.of(selector),
+              spi,
+              new Problem(
+                  e.problem().code(),
+                  e.problem().message(),
+                  stored ? "patchbay providers reset " + spi.word() : "unset " + selector)));
+    }
+  }
+}

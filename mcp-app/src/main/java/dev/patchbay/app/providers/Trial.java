@@ -1,0 +1,100 @@
+package dev.patchbay.app.providers;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.patchbay.api.Provider;
+import dev.patchbay.api.Variables;
+import dev.patchbay.protocol.json.Json;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+
+/**
+ * Makes one provider and asks it the first questions, on a thread of its own, since its code may
+ * throw anything or never return. Any thread may ask for the verdict.
+ */
+final class Trial {
+  private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9-]*");
+  private static final ThreadLocal<Boolean> WITHIN = ThreadLocal.withInitial(() -> false);
+
+  /** How a trial ended. */
+  sealed interface Verdict {}
+
+  record Passed(Path jar, String name, Provider provider) implements Verdict {}
+
+  record Failed(Fault fault) implements Verdict {}
+
+  private final ProviderModule module;
+  private final Spi spi;
+  private final Duration patience;
+  private final long deadline;
+  private final CompletableFuture<Verdict> verdict = new CompletableFuture<>();
+  private volatile String step = "";
+
+  private Trial(ProviderModule module, Spi spi, Duration patience) {
+    this.module = module;
+    this.spi = spi;
+    this.patience = patience;
+    this.deadline = System.nanoTime() + patience.toNanos();
+  }
+
+  static Trial start(
+      ProviderModule module, Spi spi, String className, Variables variables, Duration patience) {
+    Trial trial = new Trial(module, spi, patience);
+    trial.step = "the constructor of " + className;
+    Thread.ofPlatform()
+        .daemon()
+        .name("provider-trial")
+        .start(() -> trial.verdict.complete(trial.run(className, variables)));
+    return trial;
+  }
+
+  /** Whether a provider on trial is calling, as one does that wraps a built-in one. */
+  static boolean isRunningHere() {
+    return WITHIN.get();
+  }
+
+  /** A provider that answers late is passed from then on. */
+  Verdict await() {
+    return verdict
+        .copy()
+        .completeOnTimeout(
+            failed(step + " did not return within " + patience.toSeconds() + " s"),
+            Math.max(0, deadline - System.nanoTime()),
+            TimeUnit.NANOSECONDS)
+        .join();
+  }
+
+  private Verdict run(String className, Variables variables) {
+    WITHIN.set(true);
+    try {
+      Provider provider = module.create(spi, className);
+      step = className + ".name()";
+      String name = provider.name();
+      if (!NAME.matcher(String.valueOf(name)).matches() || name == null) {
+        return failed("the name " + Json.of(name) + " is not lower-case letters, digits and -");
+      }
+      step = className + ".availability()";
+      requireNonNull(Spi.inUse(provider, variables).availability(), "it returned null");
+      return new Passed(module.jar(), name, provider);
+    } catch (InvocationTargetException | ExceptionInInitializerError e) {
+      return new Failed(module.explain(spi, step, requireNonNullElse(e.getCause(), e)));
+    } catch (Throwable e) {
+      return new Failed(module.explain(spi, step, e));
+    }
+  }
+
+  private Failed failed(String cause) {
+    return new Failed(
+        Fault.of(
+            module.jar(),
+            spi,
+            "broken_provider",
+            cause,
+            "tell the provider's author, or remove the jar"));
+  }
+}
