@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Tool search, and typed wrappers for tools. */
 @NullMarked
+@SuppressWarnings("module") // The application is compiled after this module.
 module dev.patchbay.codemode {
   requires transitive dev.patchbay.api;
   requires transitive dev.patchbay.persist;
@@ -12,7 +13,8 @@ module dev.patchbay.codemode {
   requires org.apache.lucene.core;
   requires static org.jspecify;
 
-  exports dev.patchbay.codemode.wrappers;
+  exports dev.patchbay.codemode.wrappers to
+      dev.patchbay.app;
 
   provides dev.patchbay.api.wrappers.WrapperLanguage with
       dev.patchbay.codemode.jvm.JavaLanguage,

@@ -8,4 +8,7 @@ module dev.patchbay.testkit {
   requires static org.jspecify;
 
   exports dev.patchbay.testkit;
+
+  // On the module path, JUnit could not otherwise call the inherited tests.
+  opens dev.patchbay.testkit;
 }

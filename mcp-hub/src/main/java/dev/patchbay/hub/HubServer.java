@@ -17,7 +17,6 @@ import dev.patchbay.persist.catalog.PinStore;
 import dev.patchbay.persist.files.FileMutex;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.registry.Registry;
-import dev.patchbay.plugins.store.KnownServers;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,6 +56,7 @@ public final class HubServer {
   private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
   private @Nullable String closing;
   private @Nullable String successor;
+  private boolean outdated;
   private long lastUse;
 
   private HubServer(HubSettings settings, IpcProvider ipc, HubFiles files, HubLock lock)
@@ -113,7 +113,7 @@ public final class HubServer {
     Registry registry = Registry.EMPTY;
     Json fault = Json.NULL;
     try {
-      registry = KnownServers.read(folders);
+      registry = Shelves.knownServers(folders);
     } catch (PatchbayException e) {
       fault = Control.toJson(e.problem());
     }
@@ -167,6 +167,24 @@ public final class HubServer {
   /** Makes {@link #run} return. Calls in flight fail. */
   public void requestStop() {
     beginClosing("stop");
+  }
+
+  /**
+   * Says that the program this hub runs from has been replaced. A hub that was started on demand
+   * gives way once no call is open; any other goes on.
+   *
+   * @param launcher the command that starts the next hub, or null to take the next relay's
+   */
+  public void imageReplaced(@Nullable Path launcher) {
+    synchronized (monitor) {
+      if (!outdated && !settings.onDemand()) {
+        LOG.warn("Patchbay was upgraded or removed under this hub; restart \"patchbay serve\"");
+      }
+      outdated = true;
+      if (launcher != null && settings.onDemand()) {
+        successor = launcher.toString();
+      }
+    }
   }
 
   private void keepHouse() {
@@ -266,7 +284,7 @@ public final class HubServer {
     String launcher = params.get("launcher").text();
     if (settings.onDemand()
         && launcher != null
-        && Release.isNewer(params.get("version").text(""), settings.version())) {
+        && (outdated || Release.isNewer(params.get("version").text(""), settings.version()))) {
       successor = launcher;
     }
     // With calls open the newer relay is served here, and moves on with the others when they end.

@@ -9,7 +9,13 @@ import java.util.List;
 @FunctionalInterface
 public interface CommandRunner {
 
-  /** How a program ended, and what it printed. */
+  /** The most bytes that are kept of each of a program's two outputs. */
+  int MAX_OUTPUT = 1 << 20;
+
+  /**
+   * How a program ended, and what it printed. The texts end after {@link #MAX_OUTPUT} bytes, and
+   * have U+FFFD for bytes that are not text, so check both before writing one back.
+   */
   record Output(int exitCode, String stdout, String stderr) {}
 
   /**

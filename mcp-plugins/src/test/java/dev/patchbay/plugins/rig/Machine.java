@@ -11,7 +11,7 @@ import dev.patchbay.plugins.resolve.Plugin;
 import dev.patchbay.plugins.resolve.PluginResolver;
 import dev.patchbay.plugins.roots.PluginRoot;
 import dev.patchbay.plugins.ssh.SshProvider;
-import dev.patchbay.testkit.LoopbackSshd;
+import dev.patchbay.testkit.rig.LoopbackSshd;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;

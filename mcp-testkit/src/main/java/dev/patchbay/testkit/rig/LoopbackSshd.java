@@ -1,4 +1,4 @@
-package dev.patchbay.testkit;
+package dev.patchbay.testkit.rig;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;

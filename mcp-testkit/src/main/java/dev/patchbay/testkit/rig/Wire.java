@@ -1,4 +1,4 @@
-package dev.patchbay.testkit;
+package dev.patchbay.testkit.rig;
 
 import java.io.IOException;
 import java.io.InputStream;

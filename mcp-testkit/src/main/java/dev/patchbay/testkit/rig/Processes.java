@@ -1,4 +1,4 @@
-package dev.patchbay.testkit;
+package dev.patchbay.testkit.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertTrue;
