@@ -4,6 +4,7 @@ import dev.patchbay.app.cli.Cli;
 import dev.patchbay.app.demo.ExampleServer;
 import dev.patchbay.app.dial.HubStarter;
 import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.providers.AddOns;
 import dev.patchbay.app.relay.ConnectOptions;
 import dev.patchbay.app.relay.Relay;
 import dev.patchbay.app.serve.Serve;
@@ -20,6 +21,7 @@ public final class Main {
 
   /** Processes that programs start and that run all day skip the command-line library. */
   private static int run(List<String> args, Invocation invocation) {
+    AddOns.enable(invocation.variables());
     ConnectOptions connect = ConnectOptions.parseUsual(args);
     if (connect != null) {
       return Relay.run(invocation, connect);
