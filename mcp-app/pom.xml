@@ -9,10 +9,13 @@
   </parent>
 
   <artifactId>mcp-app</artifactId>
+  <name>Patchbay Application</name>
   <description>The command line, the relay and the image</description>
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
+    <!-- The linker's options for the image, or "skip" for the kit alone. -->
+    <link/>
   </properties>
 
   <dependencies>
@@ -27,6 +30,10 @@
     <dependency>
       <groupId>dev.patchbay</groupId>
       <artifactId>mcp-codemode</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-plugins</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.patchbay</groupId>
@@ -59,6 +66,11 @@
     <dependency>
       <groupId>dev.patchbay</groupId>
       <artifactId>mcp-ipc-windows</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-image</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -116,12 +128,16 @@
               <goal>exec</goal>
             </goals>
             <configuration>
-              <executable>sh</executable>
+              <executable>${java.home}/bin/java</executable>
               <arguments>
-                <argument>${project.basedir}/src/main/image/link</argument>
-                <argument>${java.home}</argument>
-                <argument>${project.build.directory}/image</argument>
+                <argument>-XX:+UseSerialGC</argument>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
                 <classpath/>
+                <argument>dev.patchbay.image.Build</argument>
+                <argument>${project.basedir}/..</argument>
+                <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
+                <argument>options:${link}</argument>
               </arguments>
             </configuration>
           </execution>

@@ -12,6 +12,7 @@ import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.stream.Budget;
 import dev.patchbay.protocol.stream.FrameReader;
 import dev.patchbay.protocol.stream.FrameWriter;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 
 /** Shows two clients sharing one server process, with the real commands, in a throw-away home. */
 public final class Demo implements AutoCloseable {
+  private static final boolean WINDOWS = File.separatorChar == '\\';
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final List<String> CLIENTS = List.of("editor", "terminal");
 
@@ -45,7 +47,7 @@ public final class Demo implements AutoCloseable {
             .variables()
             .folder("TMPDIR")
             .filter(dir -> dir.toString().length() < 55)
-            .orElse(Path.of("/tmp"));
+            .orElse(Path.of(WINDOWS ? System.getProperty("java.io.tmpdir") : "/tmp"));
     this.home = Files.createTempDirectory(temporary, "patchbay-demo-");
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
@@ -128,11 +130,19 @@ public final class Demo implements AutoCloseable {
     builder.environment().clear();
     builder.environment().put("HOME", home.toString());
     builder.environment().put("PATCHBAY_HOME", home.toString());
-    invocation
-        .variables()
-        .get("PATCHBAY_JAVA_OPTS")
-        .ifPresent(v -> builder.environment().put("PATCHBAY_JAVA_OPTS", v));
+    passOn("PATCHBAY_JAVA_OPTS", builder);
+    if (WINDOWS) {
+      for (String name : List.of("USERPROFILE", "TEMP", "TMP")) {
+        builder.environment().put(name, home.toString());
+      }
+      // The launcher there takes the JVM's options from this alone.
+      passOn("JAVA_TOOL_OPTIONS", builder);
+    }
     return builder;
+  }
+
+  private void passOn(String name, ProcessBuilder builder) {
+    invocation.variables().get(name).ifPresent(value -> builder.environment().put(name, value));
   }
 
   private static PatchbayException failure(String what) {

@@ -36,14 +36,21 @@ final class Rehearsal implements ToolCaller {
 
   private Rehearsal() {}
 
-  /** Takes the path of a scratch file. */
+  /** Takes {@code list} or {@code dump}, and the file of classes to write or to archive. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    Path classes = Path.of(arguments[0]).toAbsolutePath();
-    ScriptLimits limits = ScriptLimits.DEFAULT;
+    Path classes = Path.of(arguments[1]).toAbsolutePath();
+    if (arguments[0].equals("list")) {
+      list(classes);
+    } else {
+      dump(classes);
+    }
+  }
+
+  private static void list(Path classes) throws IOException, InterruptedException {
     WorkerCommand listing =
         new WorkerCommand(List.of("-XX:TieredStopAtLevel=1", "-XX:DumpLoadedClassList=" + classes));
     try (ScriptEngine engine = new JavaScriptEngine(listing, Duration.ofMinutes(1))) {
-      ScriptOutcome outcome = engine.run(SCRIPT, new Rehearsal(), limits);
+      ScriptOutcome outcome = engine.run(SCRIPT, new Rehearsal(), ScriptLimits.DEFAULT);
       if (!outcome.value().equals(Optional.of("3"))) {
         throw new IOException(
             "the script engine does not work in this image: " + outcome.describe());
@@ -52,13 +59,17 @@ final class Rehearsal implements ToolCaller {
     // The worker was killed, perhaps in the middle of a line.
     List<String> lines = Files.readAllLines(classes);
     Files.write(classes, lines.subList(0, lines.size() - 1));
+  }
+
+  private static void dump(Path classes) throws IOException, InterruptedException {
     WorkerCommand dump =
         new WorkerCommand(
             List.of(
                 "-Xshare:dump",
                 "-XX:SharedClassListFile=" + classes,
                 "-XX:SharedArchiveFile=" + WorkerCommand.ARCHIVE));
-    Process process = dump.builder(limits.memoryMiB()).redirectErrorStream(true).start();
+    Process process =
+        dump.builder(ScriptLimits.DEFAULT.memoryMiB()).redirectErrorStream(true).start();
     String said = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.waitFor() != 0) {
       throw new IOException("the script engine's classes could not be archived: " + said);

@@ -1,0 +1,101 @@
+package dev.patchbay.image;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Archives the classes that the demo loads, which every process then maps, ready parsed. An archive
+ * has the same bytes whenever its list of classes has, so each list stays in the image.
+ */
+final class ClassArchive {
+  /** Names a folder of an earlier image's lists, to be used in place of new ones. */
+  static final String LISTS = "PATCHBAY_CLASS_LISTS";
+
+  private static final String MAIN = "dev.patchbay.app/dev.patchbay.app.Main";
+
+  private interface Recording {
+    List<String> lines() throws IOException;
+  }
+
+  private final Plan plan;
+  private final Path image;
+  private final Path work;
+
+  ClassArchive(Plan plan, Path image, Path work) {
+    this.plan = plan;
+    this.image = image;
+    this.work = work;
+  }
+
+  void write() throws IOException {
+    Path classes = list("classes.list", this::loadedByDemo);
+    java("the archiving", "-Xshare:dump", "-XX:SharedClassListFile=" + classes, "-m", MAIN);
+    // A script's process has an archive of its own.
+    if (plan.has(Plan.SCRIPTS)) {
+      rehearsal("dump", list("scripts.list", this::loadedByScript));
+    }
+  }
+
+  private Path list(String name, Recording recording) throws IOException {
+    String earlier = System.getenv().getOrDefault(LISTS, "");
+    List<String> lines =
+        earlier.isEmpty() ? recording.lines() : Files.readAllLines(Path.of(earlier, name));
+    // Ids differ from list to list, and a line that has more than its own is another loader's.
+    String text =
+        lines.stream()
+            .map(line -> line.replaceFirst(" id: \\d+$", ""))
+            .filter(line -> !line.contains(" id: ") && !line.matches("(@cp|#).*"))
+            .distinct()
+            .sorted(Comparator.comparing((String l) -> l.startsWith("@")).thenComparing(l -> l))
+            .collect(Collectors.joining("\n", "", "\n"));
+    return Files.writeString(image.resolve("lib").resolve(name), text);
+  }
+
+  private List<String> loadedByDemo() throws IOException {
+    // Not under the image, whose path may have spaces, at which the launcher splits the options.
+    Path lists = Files.createTempDirectory("patchbay-classes-");
+    try {
+      List<String> demo = new ArrayList<>(plan.jdk().launcher().command(image));
+      demo.add("demo");
+      String variable = plan.platform().isWindows() ? "JAVA_TOOL_OPTIONS" : "PATCHBAY_JAVA_OPTS";
+      String listing = "-XX:DumpLoadedClassList=" + lists.resolve("%p");
+      ImageProcess.run("the demo", demo, Map.of(variable, listing), work);
+      List<String> lines = new ArrayList<>(Files.readAllLines(image.resolve("lib/classlist")));
+      for (Path list : Trees.list(lists)) {
+        lines.addAll(Files.readAllLines(list));
+      }
+      return lines;
+    } finally {
+      Trees.delete(lists);
+    }
+  }
+
+  private List<String> loadedByScript() throws IOException {
+    Path list = work.resolve("scripts.list");
+    rehearsal("list", list);
+    return Files.readAllLines(list);
+  }
+
+  private void rehearsal(String step, Path list) throws IOException {
+    java(
+        "the rehearsal of a script",
+        "-XX:TieredStopAtLevel=1",
+        "--add-modules=" + Kit.APP,
+        "-m",
+        Plan.SCRIPTS + "/" + Plan.SCRIPTS + ".Rehearsal",
+        step,
+        list.toString());
+  }
+
+  private void java(String what, String... arguments) throws IOException {
+    List<String> command = new ArrayList<>(List.of(arguments));
+    command.addFirst(plan.platform().java(image).toString());
+    ImageProcess.run(what, command, Map.of(), work);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.patchbay.image;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Makes the image of a plan.
+ *
+ * @param javaOptions built in after the image's own
+ * @param compact whether to give up some speed for size
+ * @param archive whether to write class-data archives, which runs the image
+ */
+record Linker(List<String> javaOptions, boolean compact, boolean archive) {
+
+  /** Returns the image's folder. */
+  Path link(Plan plan, Path out) throws IOException {
+    try (Destination destination = Destination.claim(out)) {
+      Path image = destination.draft();
+      List<String> options = new ArrayList<>(JvmOptions.of(plan));
+      options.addAll(javaOptions);
+      Jlink.run(plan, options, compact, image);
+      plan.jdk().launcher().install(plan.kit(), image);
+      NativeFiles.install(plan, image);
+      Notices.install(plan, image);
+      Files.writeString(
+          image.resolve("release"),
+          "PATCHBAY_VERSION=\"%s\"\nPATCHBAY_PLATFORM=\"%s\"\n"
+              .formatted(plan.kit().version(), plan.platform()),
+          StandardOpenOption.APPEND);
+      if (archive) {
+        new ClassArchive(plan, image, destination.scratch()).write();
+      }
+      destination.commit();
+      return destination.folder();
+    }
+  }
+}

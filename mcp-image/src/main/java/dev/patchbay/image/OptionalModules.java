@@ -1,0 +1,117 @@
+package dev.patchbay.image;
+
+import dev.patchbay.api.Nearest;
+import java.lang.module.ModuleDescriptor.Requires;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * The modules of a kit that an image may lack: all of Patchbay's that the command can do without.
+ */
+final class OptionalModules {
+  private static final String NONE = "none";
+  private static final String WINDOWS_IPC = Kit.PREFIX + "ipc.windows";
+
+  /**
+   * What was asked for.
+   *
+   * @param refused must not come back as another module's dependency
+   */
+  record Choice(SortedSet<String> wanted, Set<String> refused) {}
+
+  private final Set<String> core = new HashSet<>();
+  private final SortedSet<String> optional = new TreeSet<>();
+
+  OptionalModules(Kit kit, Platform platform) {
+    addToCore(kit, Kit.APP);
+    if (platform.isWindows()) {
+      addToCore(kit, WINDOWS_IPC);
+    }
+    for (String name : kit.modules().keySet()) {
+      if (name.startsWith(Kit.PREFIX) && !core.contains(name) && !name.equals(Kit.LINKER)) {
+        optional.add(name);
+      }
+    }
+  }
+
+  private void addToCore(Kit kit, String name) {
+    if (kit.modules().containsKey(name) && core.add(name)) {
+      for (Requires required : kit.module(name).descriptor().requires()) {
+        if (!required.modifiers().contains(Requires.Modifier.STATIC)) {
+          addToCore(kit, required.name());
+        }
+      }
+    }
+  }
+
+  SortedSet<String> names() {
+    return optional;
+  }
+
+  Set<String> core() {
+    return core;
+  }
+
+  static String shortName(String module) {
+    return module.startsWith(Kit.PREFIX) ? module.substring(Kit.PREFIX.length()) : module;
+  }
+
+  /** With no {@code with}, every module is wanted that is not refused. */
+  Choice choose(List<String> with, List<String> without) throws UsageException {
+    Set<String> refused = new HashSet<>();
+    for (String typed : without) {
+      String name = fullName(typed);
+      if (core.contains(name)) {
+        throw new UsageException(
+            "required_module",
+            "no image works without " + shortName(name),
+            "leave out only what --list shows: " + listed());
+      }
+      refused.addAll(family(name, typed));
+    }
+    SortedSet<String> wanted = new TreeSet<>(with.isEmpty() ? optional : Set.of());
+    for (String typed : with) {
+      String name = fullName(typed);
+      if (optional.contains(name)) {
+        wanted.add(name);
+      } else if (!typed.equals(NONE) && !core.contains(name)) {
+        wanted.addAll(family(name, typed));
+      }
+    }
+    wanted.removeAll(refused);
+    // A module that is named under another extends it, as the engine does code mode.
+    for (String parent : optional) {
+      if (wanted.stream().anyMatch(name -> name.startsWith(parent + "."))) {
+        wanted.add(parent);
+      }
+    }
+    return new Choice(wanted, refused);
+  }
+
+  /** Takes a module's short name, its full name or its artifact's. */
+  private static String fullName(String typed) {
+    return Kit.PREFIX + shortName(typed.strip()).replaceFirst("^mcp-", "").replace('-', '.');
+  }
+
+  /** A module and those named under it, so that {@code scheduler} is every scheduler. */
+  private List<String> family(String name, String typed) throws UsageException {
+    List<String> family = optional.stream().filter(m -> (m + ".").startsWith(name + ".")).toList();
+    if (family.isEmpty()) {
+      throw new UsageException(
+          "unknown_module",
+          "the kit has no optional module \"" + typed + "\"",
+          Nearest.hint(shortName(name), optional.stream().map(OptionalModules::shortName).toList())
+              + "choose from "
+              + listed());
+    }
+    return family;
+  }
+
+  private String listed() {
+    return optional.stream().map(OptionalModules::shortName).collect(Collectors.joining(", "));
+  }
+}

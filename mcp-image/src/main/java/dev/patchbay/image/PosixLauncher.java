@@ -1,0 +1,20 @@
+package dev.patchbay.image;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The shell script that starts an image on Linux and macOS. */
+final class PosixLauncher implements Launcher {
+  private static final String PATH = "bin/patchbay";
+
+  @Override
+  public void install(Kit kit, Path image) throws IOException {
+    Trees.writeProgram(image.resolve(PATH), kit.read(Kit.LAUNCHERS + "/patchbay"));
+  }
+
+  @Override
+  public List<String> command(Path image) {
+    return List.of(image.resolve(PATH).toString());
+  }
+}
