@@ -12,6 +12,7 @@ module dev.patchbay.api {
   exports dev.patchbay.api.process;
   exports dev.patchbay.api.schedule;
   exports dev.patchbay.api.scripts;
+  exports dev.patchbay.api.search;
   exports dev.patchbay.api.secrets;
   exports dev.patchbay.api.wrappers;
 }

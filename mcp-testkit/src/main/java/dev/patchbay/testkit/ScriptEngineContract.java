@@ -10,6 +10,7 @@ import dev.patchbay.api.scripts.ScriptEngine;
 import dev.patchbay.api.scripts.ScriptFailure;
 import dev.patchbay.api.scripts.ScriptLimits;
 import dev.patchbay.api.scripts.ScriptOutcome;
+import dev.patchbay.testkit.rig.SampleTools;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.patchbay.api.scripts.ScriptLimits;
 import dev.patchbay.api.scripts.ScriptOutcome;
-import dev.patchbay.testkit.SampleTools;
+import dev.patchbay.testkit.rig.SampleTools;
 import java.time.Duration;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
