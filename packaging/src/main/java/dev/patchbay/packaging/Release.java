@@ -1,0 +1,127 @@
+package dev.patchbay.packaging;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of a release for one platform.
+ *
+ * @param maven a repository folder of the libraries, if they are to be part of it
+ */
+record Release(Build build, @Nullable Path maven, String maintainer, boolean fast) {
+  static final String SBOM = "sbom.cdx.json";
+
+  /** Where each shell looks, below a prefix such as {@code /usr/local}. */
+  private static final Map<String, String> COMPLETIONS =
+      Map.of(
+          "bash", "share/bash-completion/completions/patchbay",
+          "zsh", "share/zsh/site-functions/_patchbay",
+          "fish", "share/fish/vendor_completions.d/patchbay.fish");
+
+  /** Writes all the files or none, and returns them. */
+  List<Path> writeTo(Path out) throws IOException, InterruptedException {
+    Inventory inventory = Inventory.of(build, Library.known());
+    Path work = Files.createTempDirectory(Files.createDirectories(out).toAbsolutePath(), ".work");
+    try {
+      Path made = Files.createDirectory(work.resolve("made"));
+      make(inventory, work, made);
+      Files.writeString(
+          made.resolve("SHA256SUMS"), Checksums.list("SHA-256", made, Trees.files(made)));
+      List<Path> files = new ArrayList<>();
+      for (Path file : Trees.files(made)) {
+        files.add(Files.move(file, out.resolve(file.getFileName()), REPLACE_EXISTING));
+      }
+      return files;
+    } finally {
+      Trees.delete(work);
+    }
+  }
+
+  private void make(Inventory inventory, Path work, Path made)
+      throws IOException, InterruptedException {
+    Archives archives = new Archives(build.time(), fast);
+    String name = "patchbay-" + build.version();
+    String forPlatform = name + "-" + build.platform();
+
+    Path image = stageImage(inventory, work.resolve(name));
+    Files.copy(image.resolve(SBOM), made.resolve(forPlatform + ".cdx.json"));
+    Path kit = stageKit(inventory, work.resolve("patchbay-kit-" + build.version()));
+    String kitName = kit.getFileName() + "-" + build.platform();
+    if (build.isForWindows()) {
+      archives.zip(image, made.resolve(forPlatform + ".zip"));
+      archives.zip(kit, made.resolve(kitName + ".zip"));
+    } else {
+      archives.tarGz(image, made.resolve(forPlatform + ".tar.gz"));
+      archives.tarGz(kit, made.resolve(kitName + ".tar.gz"));
+    }
+    if (maven != null) {
+      Path repository = stageMaven(maven, work.resolve("patchbay-maven-" + build.version()));
+      archives.tarGz(repository, made.resolve(repository.getFileName() + ".tar.gz"));
+    }
+    if (build.platform().startsWith("linux")) {
+      if (DebianPackage.canBeBuilt()) {
+        new DebianPackage(build, maintainer, fast).write(image, work.resolve("deb"), made);
+      } else {
+        System.err.println("note: no .deb is made, since dpkg-dev is not installed");
+      }
+    }
+  }
+
+  private Path stageImage(Inventory inventory, Path image) throws IOException, InterruptedException {
+    Trees.copy(build.image(), image);
+    Notices.writeTexts(inventory.inImage(), image);
+    Files.writeString(image.resolve(Notices.LIST), Notices.listForImage(build.jdk(), inventory));
+    Files.writeString(image.resolve(SBOM), Sbom.of(build, inventory), UTF_8);
+    if (!build.isForWindows()) {
+      String date = LocalDate.ofInstant(build.time(), ZoneOffset.UTC).toString();
+      run(image, "cli.ManPages", "share/man/man1", date);
+      for (Map.Entry<String, String> shell : COMPLETIONS.entrySet()) {
+        Trees.write(image.resolve(shell.getValue()), run(image, "Main", "completion", shell.getKey()));
+      }
+    }
+    return image;
+  }
+
+  private static byte[] run(Path image, String mainClass, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    Collections.addAll(
+        command,
+        image.resolve("bin/java").toString(),
+        "-XX:TieredStopAtLevel=1",
+        "-m",
+        "dev.patchbay.app/dev.patchbay.app." + mainClass);
+    Collections.addAll(command, arguments);
+    return Programs.run(
+        image, Map.of("PATCHBAY_HOME", image.resolveSibling("home").toString()), command);
+  }
+
+  /** The linker passes a kit's {@code legal} folder on to the images that it makes. */
+  private Path stageKit(Inventory inventory, Path kit) throws IOException {
+    Trees.copy(build.kit(), kit);
+    Notices.writeTexts(inventory.inKit(), kit);
+    Files.writeString(kit.resolve(Notices.LIST), Notices.listForKit(inventory));
+    return kit;
+  }
+
+  /** Maven's metadata holds the time of the build, and a fixed version resolves without it. */
+  private static Path stageMaven(Path from, Path repository) throws IOException {
+    for (Path file : Trees.files(Trees.copy(from, repository))) {
+      if (file.getFileName().toString().startsWith("maven-metadata")) {
+        Files.delete(file);
+      }
+    }
+    return repository;
+  }
+}
