@@ -142,6 +142,13 @@
         <maven.test.skip>true</maven.test.skip>
       </properties>
     </profile>
+    <!-- Adds the release tool to a quick build. -->
+    <profile>
+      <id>packaging</id>
+      <modules>
+        <module>packaging</module>
+      </modules>
+    </profile>
     <profile>
       <id>checks</id>
       <activation>
@@ -149,6 +156,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <modules>
+        <module>packaging</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

@@ -67,6 +67,25 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
         <executions>
+          <!-- GraalVM's copy of ICU4J comes without ICU's licence, which covers its dictionaries too. -->
+          <execution>
+            <id>licence-of-icu</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.ibm.icu</groupId>
+                  <artifactId>icu4j</artifactId>
+                  <version>76.1</version>
+                  <includes>LICENSE</includes>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.outputDirectory}/dev/patchbay/packaging/texts/icu4j</outputDirectory>
+            </configuration>
+          </execution>
           <execution>
             <id>libraries</id>
             <phase>package</phase>

@@ -28,7 +28,7 @@ final class Checksums {
     return list.toString();
   }
 
-  private static String of(String algorithm, Path file) throws IOException {
+  static String of(String algorithm, Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       MessageDigest digest = MessageDigest.getInstance(algorithm);
       in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));

@@ -88,6 +88,12 @@ final class Notices {
 
   private static Map<String, byte[]> texts(Part part) throws IOException {
     Map<String, byte[]> texts = inJar(part.jar());
+    String fromElsewhere = "texts/" + part.artifact() + "/LICENSE";
+    try (InputStream in = Notices.class.getResourceAsStream(fromElsewhere)) {
+      if (in != null) {
+        texts.put("LICENSE", in.readAllBytes());
+      }
+    }
     Library library = part.library();
     if (texts.keySet().stream().noneMatch(name -> name.matches("(?i)LICEN[CS]E.*"))) {
       if (library.copyright().isEmpty()) {

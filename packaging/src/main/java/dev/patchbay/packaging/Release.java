@@ -115,12 +115,10 @@ record Release(Build build, @Nullable Path maven, String maintainer, boolean fas
     return kit;
   }
 
-  /** Maven's metadata holds the time of the build, and a fixed version resolves without it. */
+  /** Maven warns about each file of a repository that has no checksum beside it. */
   private static Path stageMaven(Path from, Path repository) throws IOException {
     for (Path file : Trees.files(Trees.copy(from, repository))) {
-      if (file.getFileName().toString().startsWith("maven-metadata")) {
-        Files.delete(file);
-      }
+      Files.writeString(Path.of(file + ".sha1"), Checksums.of("SHA-1", file));
     }
     return repository;
   }

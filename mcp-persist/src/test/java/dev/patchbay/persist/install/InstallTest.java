@@ -1,5 +1,6 @@
 package dev.patchbay.persist.install;
 
+import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +13,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -116,6 +118,21 @@ class InstallTest extends InHome {
   void refusesAPathThatTheClientWouldExpand() throws Exception {
     launcher = Path.of("/opt/$HOME/bin/patchbay");
     assertThat(plan(USUAL, "gemini", "codex").failures()).containsOnlyKeys("gemini");
+  }
+
+  @Test
+  void aSecondInstallPutsALinkInPlaceOfAVersionedFolderButNeverTheReverse(@TempDir Path opt)
+      throws Exception {
+    Path versioned = Files.createFile(opt.toRealPath().resolve("patchbay-1.0"));
+    Path link = Files.createSymbolicLink(opt.resolve("patchbay"), versioned);
+    giveFixture("gemini");
+
+    for (Path called : List.of(versioned, link, versioned)) {
+      launcher = called;
+      install(USUAL, "gemini");
+    }
+
+    assertThat(inspect("gemini").relays().get("patchbay").command()).isEqualTo(link.toString());
   }
 
   @Test
