@@ -33,7 +33,7 @@ record Archives(Instant time, boolean fast) {
         TarArchiveOutputStream tar = new TarArchiveOutputStream(gzip(file, level()), "UTF-8")) {
       tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
       for (Path path : Trees.entries(folder)) {
-        TarArchiveEntry entry = tarEntry(path, Trees.name(folder.getParent(), path));
+        TarArchiveEntry entry = tarEntry(path, name(folder, path));
         tar.putArchiveEntry(entry);
         if (entry.getSize() > 0) {
           Files.copy(path, tar);
@@ -69,7 +69,7 @@ record Archives(Instant time, boolean fast) {
       zip.setLevel(level());
       for (Path path : Trees.entries(folder)) {
         boolean isFolder = Files.isDirectory(path);
-        ZipEntry entry = new ZipEntry(Trees.name(folder.getParent(), path) + (isFolder ? "/" : ""));
+        ZipEntry entry = new ZipEntry(name(folder, path) + (isFolder ? "/" : ""));
         entry.setTimeLocal(LocalDateTime.ofInstant(time, ZoneOffset.UTC));
         zip.putNextEntry(entry);
         if (!isFolder) {
@@ -95,6 +95,10 @@ record Archives(Instant time, boolean fast) {
     parameters.setCompressionLevel(level);
     parameters.setBufferSize(BUFFER);
     return new BufferedOutputStream(new GzipCompressorOutputStream(out, parameters), BUFFER);
+  }
+
+  private static String name(Path folder, Path entry) {
+    return Trees.name(folder.resolveSibling(""), entry);
   }
 
   private int level() {

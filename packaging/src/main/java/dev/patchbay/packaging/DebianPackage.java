@@ -53,7 +53,8 @@ record DebianPackage(Build build, String maintainer, boolean fast) {
         root,
         "DEBIAN/control",
         resource("control")
-            .formatted(version(build.version()), architecture, maintainer, size, depends(work, files)));
+            .formatted(
+                version(build.version()), architecture, maintainer, size, depends(work, files)));
     Trees.normalise(root, build.time());
     String name = "patchbay_" + version(build.version()) + "_" + architecture + ".deb";
     run(
@@ -89,7 +90,8 @@ record DebianPackage(Build build, String maintainer, boolean fast) {
     text(
         docs,
         "copyright",
-        resource("copyright").formatted(take(home.resolve("LICENSE")), take(home.resolve(Notices.LIST))));
+        resource("copyright")
+            .formatted(take(home.resolve("LICENSE")), take(home.resolve(Notices.LIST))));
     Files.write(docs.resolve("changelog.gz"), Archives.gzip(changelog().getBytes(UTF_8)));
     text(share, "lintian/overrides/patchbay", resource("lintian-overrides"));
   }
@@ -134,7 +136,8 @@ record DebianPackage(Build build, String maintainer, boolean fast) {
   private static long installedKiB(Path root) throws IOException {
     long size = 0;
     for (Path entry : Trees.entries(root)) {
-      size += Files.isRegularFile(entry, NOFOLLOW_LINKS) ? Math.ceilDiv(Files.size(entry), 1024) : 1;
+      size +=
+          Files.isRegularFile(entry, NOFOLLOW_LINKS) ? Math.ceilDiv(Files.size(entry), 1024) : 1;
     }
     return size;
   }

@@ -30,7 +30,9 @@ record Library(
 
   static List<Library> known() throws IOException {
     JsonMapper json =
-        JsonMapper.builder().defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)).build();
+        JsonMapper.builder()
+            .defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY))
+            .build();
     try (InputStream in = Library.class.getResourceAsStream("libraries.json")) {
       return List.of(json.readValue(in, Library[].class));
     }

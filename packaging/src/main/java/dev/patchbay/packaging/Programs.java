@@ -23,7 +23,10 @@ final class Programs {
     Path err = Files.createTempFile("patchbay-release", ".err");
     try {
       ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-      builder.environment().keySet().removeIf(name -> KEPT.stream().noneMatch(name::equalsIgnoreCase));
+      builder
+          .environment()
+          .keySet()
+          .removeIf(name -> KEPT.stream().noneMatch(name::equalsIgnoreCase));
       builder.environment().put("LC_ALL", "C.UTF-8");
       builder.environment().putAll(variables);
       Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();

@@ -78,7 +78,8 @@ record Release(Build build, @Nullable Path maven, String maintainer, boolean fas
     }
   }
 
-  private Path stageImage(Inventory inventory, Path image) throws IOException, InterruptedException {
+  private Path stageImage(Inventory inventory, Path image)
+      throws IOException, InterruptedException {
     Trees.copy(build.image(), image);
     Notices.writeTexts(inventory.inImage(), image);
     Files.writeString(image.resolve(Notices.LIST), Notices.listForImage(build.jdk(), inventory));
@@ -87,7 +88,8 @@ record Release(Build build, @Nullable Path maven, String maintainer, boolean fas
       String date = LocalDate.ofInstant(build.time(), ZoneOffset.UTC).toString();
       run(image, "cli.ManPages", "share/man/man1", date);
       for (Map.Entry<String, String> shell : COMPLETIONS.entrySet()) {
-        Trees.write(image.resolve(shell.getValue()), run(image, "Main", "completion", shell.getKey()));
+        Trees.write(
+            image.resolve(shell.getValue()), run(image, "Main", "completion", shell.getKey()));
       }
     }
     return image;

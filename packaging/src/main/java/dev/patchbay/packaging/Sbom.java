@@ -78,13 +78,19 @@ final class Sbom {
         .put("publisher", jdk.vendor())
         .put("purl", "pkg:generic/openjdk@" + jdk.version().replace("+", "%2B"))
         // Vulnerabilities of the JDK are filed under this name, whoever built it.
-        .put("cpe", "cpe:2.3:a:oracle:openjdk:" + jdk.version().split("[+-]", 2)[0] + ":*".repeat(7));
+        .put(
+            "cpe",
+            "cpe:2.3:a:oracle:openjdk:" + jdk.version().split("[+-]", 2)[0] + ":*".repeat(7));
     modules.forEach(module -> property(component, "patchbay:module", module));
   }
 
   private static void addPart(ObjectNode component, Part part) throws IOException {
     Library library = part.library();
-    describe(component.put("bom-ref", part.packageUrl()), "library", part.artifact(), library.license())
+    describe(
+            component.put("bom-ref", part.packageUrl()),
+            "library",
+            part.artifact(),
+            library.license())
         .put("group", part.group())
         .put("version", part.version())
         .put("purl", part.packageUrl());
@@ -103,8 +109,10 @@ final class Sbom {
     }
   }
 
-  private static ObjectNode describe(ObjectNode component, String type, String name, String license) {
-    ObjectNode choice = component.put("type", type).put("name", name).putArray("licenses").addObject();
+  private static ObjectNode describe(
+      ObjectNode component, String type, String name, String license) {
+    ObjectNode choice =
+        component.put("type", type).put("name", name).putArray("licenses").addObject();
     if (license.contains(" ")) {
       choice.put("expression", license);
     } else {

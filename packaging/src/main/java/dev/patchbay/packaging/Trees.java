@@ -28,7 +28,9 @@ final class Trees {
   }
 
   static List<Path> files(Path root) throws IOException {
-    return entries(root).stream().filter(file -> Files.isRegularFile(file, NOFOLLOW_LINKS)).toList();
+    return entries(root).stream()
+        .filter(file -> Files.isRegularFile(file, NOFOLLOW_LINKS))
+        .toList();
   }
 
   static String name(Path root, Path entry) {
@@ -63,7 +65,8 @@ final class Trees {
     for (Path entry : entries(root)) {
       if (!Files.isSymbolicLink(entry)) {
         Files.setPosixFilePermissions(
-            entry, PosixFilePermissions.fromString(isExecutable(entry) ? "rwxr-xr-x" : "rw-r--r--"));
+            entry,
+            PosixFilePermissions.fromString(isExecutable(entry) ? "rwxr-xr-x" : "rw-r--r--"));
       }
       Files.getFileAttributeView(entry, BasicFileAttributeView.class, NOFOLLOW_LINKS)
           .setTimes(FileTime.from(time), null, null);

@@ -29,7 +29,8 @@ class ArchivesTest {
   private Path tree(String place, List<String> order, String others, long time) throws IOException {
     Path top = root.resolve(place).resolve("top");
     for (String name : order) {
-      Path file = Trees.write(top.resolve(name), (name.equals("empty") ? "" : name).getBytes(UTF_8));
+      Path file =
+          Trees.write(top.resolve(name), (name.equals("empty") ? "" : name).getBytes(UTF_8));
       String own = name.startsWith("bin") ? "rwx" : "rw-";
       Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(own + others));
       Files.setLastModifiedTime(file, FileTime.fromMillis(time));

@@ -1,6 +1,7 @@
 package dev.patchbay.app.relay;
 
 import dev.patchbay.api.Problem;
+import dev.patchbay.app.dial.Foothold;
 import dev.patchbay.app.dial.HubLink;
 import dev.patchbay.app.dial.HubLocator;
 import dev.patchbay.app.dial.Invocation;
@@ -57,6 +58,7 @@ public final class Relay {
 
   /** Relays until the client leaves, and returns the exit code. */
   public static int run(Invocation invocation, ConnectOptions options) {
+    Foothold.take();
     try {
       return new Relay(invocation, options).run();
     } catch (IOException | InterruptedException e) {

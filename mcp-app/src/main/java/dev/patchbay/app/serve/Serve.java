@@ -1,5 +1,6 @@
 package dev.patchbay.app.serve;
 
+import dev.patchbay.app.dial.Foothold;
 import dev.patchbay.app.dial.HubStarter;
 import dev.patchbay.app.dial.Invocation;
 import dev.patchbay.app.dial.Outcome;
@@ -42,6 +43,7 @@ public final class Serve {
   public static void run(
       Invocation invocation, boolean onDemand, Front front, Consumer<String> listening)
       throws IOException, InterruptedException {
+    Foothold.take();
     CountDownLatch ended = new CountDownLatch(1);
     try (front) {
       HubServer server = start(invocation, onDemand);
@@ -53,6 +55,7 @@ public final class Serve {
         server.run(); // Only to give up the socket and the lock.
         throw e;
       }
+      ImageWatch.start(invocation.launcher(), server::imageReplaced);
       listening.accept(server.address());
       server.run();
     } finally {
