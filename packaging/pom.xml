@@ -67,7 +67,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
         <executions>
-          <!-- GraalVM's copy of ICU4J comes without ICU's licence, which covers its dictionaries too. -->
+          <!-- GraalVM's ICU4J lacks the notices of ICU's dictionaries. So do ICU's own newer jars. -->
           <execution>
             <id>licence-of-icu</id>
             <phase>generate-resources</phase>
@@ -79,7 +79,7 @@
                 <artifactItem>
                   <groupId>com.ibm.icu</groupId>
                   <artifactId>icu4j</artifactId>
-                  <version>76.1</version>
+                  <version>73.2</version>
                   <includes>LICENSE</includes>
                 </artifactItem>
               </artifactItems>

@@ -91,7 +91,7 @@ final class Notices {
     String fromElsewhere = "texts/" + part.artifact() + "/LICENSE";
     try (InputStream in = Notices.class.getResourceAsStream(fromElsewhere)) {
       if (in != null) {
-        texts.put("LICENSE", in.readAllBytes());
+        texts.put("NOTICE", in.readAllBytes());
       }
     }
     Library library = part.library();

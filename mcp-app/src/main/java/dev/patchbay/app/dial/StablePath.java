@@ -40,7 +40,11 @@ final class StablePath {
     for (String candidate : candidates) {
       try {
         Path path = Path.of(candidate).normalize();
-        if (path.isAbsolute() && !path.equals(own) && Files.isSameFile(path, own)) {
+        // Our entries in clients' files are recognised by the command's name, so no alias will do.
+        if (path.isAbsolute()
+            && path.endsWith(own.getFileName())
+            && !path.equals(own)
+            && Files.isSameFile(path, own)) {
           return path;
         }
       } catch (IOException | InvalidPathException leadsNowhere) {

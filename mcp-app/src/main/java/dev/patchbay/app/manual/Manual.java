@@ -42,7 +42,9 @@ public final class Manual {
     CommandSpec spec = program.getCommandSpec();
     Help help = help(spec);
     Roff page = opening(help);
-    page.section("COMMANDS").text("Each has a page of its own, such as").reference("patchbay-add", true);
+    page.section("COMMANDS")
+        .text("Each has a page of its own, such as")
+        .reference("patchbay-add", true);
     String list =
         program.getHelpSectionMap().get(UsageMessageSpec.SECTION_KEY_COMMAND_LIST).render(help);
     for (String line : list.lines().filter(line -> !line.isBlank()).toList()) {

@@ -48,6 +48,12 @@ class StablePathTest {
   }
 
   @Test
+  void passesOverALinkOfAnotherName() throws IOException {
+    Path alias = Files.createSymbolicLink(root.resolve("pb"), link);
+    assertThat(stable(alias, root + "/bin")).isEqualTo(link);
+  }
+
+  @Test
   void neverNamesAnotherProgram() throws IOException {
     Path other = Files.createFile(folder("other").resolve("patchbay"));
     assertThat(stable(other, root + "/other:\0")).isEqualTo(own);

@@ -16,7 +16,8 @@ public final class Groff {
 
   /** A page as a terminal of 80 columns shows it. Fails on any warning. */
   public static String render(String page) throws Exception {
-    assumeTrue(Files.isExecutable(PROGRAM) || System.getenv("CI") != null, "groff is not installed");
+    assumeTrue(
+        Files.isExecutable(PROGRAM) || System.getenv("CI") != null, "groff is not installed");
     Process groff =
         new ProcessBuilder(PROGRAM.toString(), "-man", "-ww", "-Tutf8", "-P-cbou").start();
     try (OutputStream in = groff.getOutputStream()) {

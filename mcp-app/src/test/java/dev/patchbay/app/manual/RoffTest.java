@@ -22,6 +22,7 @@ class RoffTest {
     page.section(text).text(text).example(text).entry(text, "").entry("", text).text("end");
     page.subsection(text).synopsis(text, "").text("end");
 
-    assertThat(Groff.render(page.toString()).lines().filter(line -> line.contains(text))).hasSize(7);
+    assertThat(Groff.render(page.toString()).lines().filter(line -> line.contains(text)))
+        .hasSize(7);
   }
 }

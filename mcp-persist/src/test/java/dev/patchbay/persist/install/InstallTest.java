@@ -1,6 +1,5 @@
 package dev.patchbay.persist.install;
 
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -123,7 +122,8 @@ class InstallTest extends InHome {
   @Test
   void aSecondInstallPutsALinkInPlaceOfAVersionedFolderButNeverTheReverse(@TempDir Path opt)
       throws Exception {
-    Path versioned = Files.createFile(opt.toRealPath().resolve("patchbay-1.0"));
+    Path folder = Files.createDirectory(opt.toRealPath().resolve("patchbay-1.0"));
+    Path versioned = Files.createFile(folder.resolve("patchbay"));
     Path link = Files.createSymbolicLink(opt.resolve("patchbay"), versioned);
     giveFixture("gemini");
 
