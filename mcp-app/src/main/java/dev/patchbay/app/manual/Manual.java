@@ -1,5 +1,7 @@
 package dev.patchbay.app.manual;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.patchbay.app.completion.Completer;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -44,9 +46,9 @@ public final class Manual {
     Roff page = opening(help);
     page.section("COMMANDS")
         .text("Each has a page of its own, such as")
-        .reference("patchbay-add", true);
+        .reference("patchbay-add", ".");
     String list =
-        program.getHelpSectionMap().get(UsageMessageSpec.SECTION_KEY_COMMAND_LIST).render(help);
+        requireNonNull(program.getHelpSectionMap().get(UsageMessageSpec.SECTION_KEY_COMMAND_LIST)).render(help);
     for (String line : list.lines().filter(line -> !line.isBlank()).toList()) {
       if (line.startsWith(" ")) {
         String[] row = line.strip().split(" +", 2);
@@ -95,7 +97,7 @@ public final class Manual {
     }
     examples(help, page);
     page.section("SEE ALSO");
-    related.forEach(other -> page.reference(other, other.equals(related.getLast())));
+    related.forEach(other -> page.reference(other, other.equals(related.getLast()) ? "" : ","));
     pages.put(name(spec) + ".1", page.toString());
   }
 

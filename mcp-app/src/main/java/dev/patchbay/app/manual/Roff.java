@@ -11,7 +11,9 @@ final class Roff {
     request(
         ".TH \"%s\" 1 %s \"%s\" \"Patchbay Manual\""
             .formatted(escape(name.toUpperCase(Locale.ROOT)), date, escape(source)));
-    // A hyphen added to an option or a path would read as a part of it.
+    // A hyphen added to an option or a path would read as a part of it. Some macros turn
+    // hyphenation on again, as this register says or regardless.
+    request(".nr HY 0");
     request(".nh");
     request(".ad l");
   }
@@ -40,19 +42,19 @@ final class Roff {
   Roff synopsis(String command, String arguments) {
     request(".SY \"" + escape(command) + "\"");
     text(arguments);
-    return request(".YS");
+    return request(".YS").request(".nh");
   }
 
   /** Lines that keep their breaks and their spaces. */
   Roff example(String lines) {
     request(".EX");
     lines.lines().forEach(this::line);
-    request(".EE");
+    request(".EE").request(".nh");
     return request(".PP");
   }
 
-  Roff reference(String page, boolean last) {
-    return request(".BR \"" + escape(page) + "\" (1)" + (last ? "" : ","));
+  Roff reference(String page, String punctuation) {
+    return request(".BR \"" + escape(page) + "\" (1)" + punctuation);
   }
 
   private void line(String text) {
