@@ -7,7 +7,7 @@ import dev.patchbay.app.rig.Client;
 import dev.patchbay.app.rig.OnImage;
 import dev.patchbay.app.rig.SdkClients;
 import dev.patchbay.protocol.json.Json;
-import dev.patchbay.testkit.LoopbackSshd;
+import dev.patchbay.testkit.rig.LoopbackSshd;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;

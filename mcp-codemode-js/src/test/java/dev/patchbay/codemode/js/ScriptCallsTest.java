@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.patchbay.api.scripts.ScriptLimits;
 import dev.patchbay.api.scripts.ToolCaller;
 import dev.patchbay.protocol.json.Json;
-import dev.patchbay.testkit.SampleTools;
+import dev.patchbay.testkit.rig.SampleTools;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

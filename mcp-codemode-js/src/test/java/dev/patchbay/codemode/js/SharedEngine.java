@@ -3,7 +3,7 @@ package dev.patchbay.codemode.js;
 import dev.patchbay.api.scripts.ScriptEngine;
 import dev.patchbay.api.scripts.ScriptLimits;
 import dev.patchbay.api.scripts.ScriptOutcome;
-import dev.patchbay.testkit.SampleTools;
+import dev.patchbay.testkit.rig.SampleTools;
 import java.time.Duration;
 import java.util.List;
 
