@@ -48,7 +48,8 @@ public final class Manual {
         .text("Each has a page of its own, such as")
         .reference("patchbay-add", ".");
     String list =
-        requireNonNull(program.getHelpSectionMap().get(UsageMessageSpec.SECTION_KEY_COMMAND_LIST)).render(help);
+        requireNonNull(program.getHelpSectionMap().get(UsageMessageSpec.SECTION_KEY_COMMAND_LIST))
+            .render(help);
     for (String line : list.lines().filter(line -> !line.isBlank()).toList()) {
       if (line.startsWith(" ")) {
         String[] row = line.strip().split(" +", 2);
