@@ -6,6 +6,7 @@ import dev.patchbay.api.Variables;
 import dev.patchbay.api.ipc.IpcProvider;
 import dev.patchbay.api.process.ProcessProvider;
 import dev.patchbay.api.scripts.ScriptEngine;
+import dev.patchbay.api.search.ToolSearch;
 import dev.patchbay.api.secrets.SecretStoreProvider;
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Selection;
@@ -41,7 +42,7 @@ public record Invocation(Variables variables, Path cwd, Path launcher, String ve
           ProcessProvider.SELECTOR,
           SecretStoreProvider.SELECTOR,
           ScriptEngine.SELECTOR,
-          "PATCHBAY_TOOL_SEARCH");
+          ToolSearch.SELECTOR);
 
   /** The words that this process was started with. */
   public static List<String> arguments(String[] args) {
