@@ -6,6 +6,7 @@ import dev.patchbay.app.dial.HubStarter;
 import dev.patchbay.app.dial.Invocation;
 import dev.patchbay.app.relay.ConnectOptions;
 import dev.patchbay.app.relay.Relay;
+import dev.patchbay.app.relay.Wake;
 import dev.patchbay.app.serve.Serve;
 import java.util.List;
 
@@ -26,6 +27,9 @@ public final class Main {
     }
     if (args.equals(HubStarter.ARGUMENTS)) {
       return Serve.onDemand(invocation);
+    }
+    if (args.equals(List.of(Wake.COMMAND))) {
+      return Wake.run(invocation);
     }
     if (args.equals(List.of(ExampleServer.COMMAND))) {
       return ExampleServer.run();

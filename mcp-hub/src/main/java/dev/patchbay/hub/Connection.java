@@ -37,12 +37,22 @@ final class Connection implements Peer, Responder {
 
   private static final Duration STALLED_TIME = Duration.ofSeconds(5);
 
+  /** What the native relay fails calls with: once this hub is lost, or has closed in order. */
+  private static final Json RELAY_ERRORS =
+      Json.object()
+          .with("lost", Control.callError(Control.hubLost()))
+          .with("closed", Control.callError(Control.notStarted()));
+
   private final IpcConnection socket;
   private final HubServer server;
   private final Hub hub;
   private final Monitor monitor;
   private final Outbox outbox;
   private @Nullable Session session;
+
+  /** Null unless the other end is a relay. */
+  private @Nullable RelayNotes notes;
+
   private long lastWritten;
   private long lastProgress;
 
@@ -104,10 +114,11 @@ final class Connection implements Peer, Responder {
     return true;
   }
 
-  private static void dispatch(Session session, Frame part, Supplier<Responder> responder) {
+  private void dispatch(Session session, Frame part, Supplier<Responder> responder) {
     if (part instanceof Message message) {
       if (message.isRequest()) {
-        session.request(message, responder.get());
+        Responder back = responder.get();
+        session.request(message, notes == null ? back : notes.watching(message, back));
       } else {
         session.receive(message);
       }
@@ -126,6 +137,7 @@ final class Connection implements Peer, Responder {
       server.admit(request.params());
       switch (request.method()) {
         case Control.ATTACH -> attach(id, request.params());
+        case Control.WELCOME -> welcome(id, request.params());
         case Control.STATUS -> send(Message.result(id, server.status()));
         case Control.RESTART ->
             send(Message.result(id, hub.restart(Attach.fromJson(request.params()))));
@@ -151,9 +163,17 @@ final class Connection implements Peer, Responder {
     }
   }
 
+  private void welcome(Json id, Json params) throws PatchbayException {
+    synchronized (monitor) {
+      server.welcome(params);
+      send(Message.result(id, server.whereabouts()));
+    }
+  }
+
   private void attach(Json id, Json params) throws PatchbayException {
-    Attach attach = Attach.fromJson(params);
-    Json result = Json.object();
+    Json resume = params.get("resume");
+    Attach attach = Attach.fromJson(params).resuming(RelayNotes.state(resume));
+    Json result = RELAY_ERRORS;
     try {
       hub.require(attach.selection());
     } catch (PatchbayException e) {
@@ -162,9 +182,13 @@ final class Connection implements Peer, Responder {
     }
     synchronized (monitor) {
       server.welcome(params);
-      session = hub.open(attach, this);
+      notes = params.get("relay").isTrue() ? new RelayNotes(note -> write(note.json())) : null;
       send(Message.result(id, result));
-      session.resume(attach.resume(), this);
+      Session opened = hub.open(attach, this);
+      session = opened;
+      RelayNotes.listens(resume)
+          .forEach(listen -> opened.request(listen, RelayNotes.restoring(this)));
+      opened.resume(attach.resume());
     }
   }
 
@@ -176,7 +200,11 @@ final class Connection implements Peer, Responder {
 
   @Override
   public void send(Message message) {
-    write(message.json());
+    if (!message.method().equals(Control.KEEP)) {
+      write(message.json());
+    } else if (notes != null) {
+      notes.keep(message.params());
+    }
   }
 
   @Override

@@ -57,8 +57,7 @@ final class Doorway implements Closeable {
         LOG.info("bound {} again", address);
       }
       if (first || !lastFault.isEmpty() || !Files.exists(published.path())) {
-        published.write(
-            Json.object().with("socket", address).with("pid", ProcessHandle.current().pid()));
+        published.write(describe());
       }
       lastFault = "";
     } catch (IOException e) {
@@ -68,6 +67,14 @@ final class Doorway implements Closeable {
       }
       lastFault = fault;
     }
+  }
+
+  /** What it publishes. Any thread may ask. */
+  Json describe() {
+    return Json.object()
+        .with("socket", address)
+        .with("ipc", ipc.name())
+        .with("pid", ProcessHandle.current().pid());
   }
 
   private void acceptOn(IpcListener source) {

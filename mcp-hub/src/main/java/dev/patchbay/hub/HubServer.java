@@ -293,6 +293,11 @@ public final class HubServer {
     }
   }
 
+  /** Where a relay finds this hub. */
+  Json whereabouts() {
+    return doorway.describe().with("state", settings.folders().state().toString());
+  }
+
   boolean isBorrowedBy(long pid) {
     return loan.pid() == pid;
   }

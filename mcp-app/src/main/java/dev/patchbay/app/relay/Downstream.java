@@ -1,6 +1,5 @@
 package dev.patchbay.app.relay;
 
-import dev.patchbay.api.Problem;
 import dev.patchbay.app.dial.HubLink;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.protocol.json.Json;
@@ -12,11 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes one hub's messages to the client, on a thread of its own, until that hub is gone. */
 final class Downstream extends Thread {
-  private static final Problem NOT_STARTED =
-      new Problem(
-          "hub_stopped",
-          "the hub closed just before this call arrived, so it did not run",
-          "repeat it");
 
   private final HubLink link;
   private final Memory memory;
@@ -80,7 +74,7 @@ final class Downstream extends Thread {
       }
       // A hub that closes in order has first answered every call that it began.
       for (Message message :
-          memory.hubEnded(lastWord.isPresent() ? NOT_STARTED : Control.hubLost())) {
+          memory.hubEnded(lastWord.isPresent() ? Control.notStarted() : Control.hubLost())) {
         client.send(message.json());
       }
     }
@@ -95,6 +89,8 @@ final class Downstream extends Thread {
         lastWord = message.params();
         return false;
       }
+      case Message message when message.method().equals(Control.NOTE) ->
+          memory.note(message.params());
       case Message message -> forward(message.json(), frame);
       case Frame.Batch batch -> forward(batch.json(), frame);
       case Frame.Invalid invalid -> {
@@ -109,13 +105,10 @@ final class Downstream extends Thread {
   private void forward(Json line, Frame frame) {
     // Under the output's lock, so that the relay cannot exit between the note and the write.
     synchronized (client) {
-      boolean news = true;
       for (Message message : frame.messages()) {
-        news &= memory.fromHub(message);
+        memory.fromHub(message);
       }
-      if (news) {
-        client.send(line);
-      }
+      client.send(line);
     }
   }
 }

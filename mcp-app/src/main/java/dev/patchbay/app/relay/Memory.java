@@ -3,70 +3,37 @@ package dev.patchbay.app.relay;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.protocol.json.Json;
-import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.rpc.ErrorCodes;
 import dev.patchbay.protocol.rpc.Message;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What a relay must know to outlive its hub: which requests are open in each direction, and what
- * the client has set up. Any thread may call it; its monitor guards it.
+ * What a relay must know to outlive its hub: which requests are open in each direction, and the
+ * hub's notes for its successor. Any thread may call it; its monitor guards it.
  */
 final class Memory {
 
-  /** An open request, with as much of it as is needed should it succeed. */
-  private record Open(Json id, String method, Json detail) {}
-
-  private final Map<String, Open> calls = new LinkedHashMap<>();
+  private final Map<String, Json> calls = new LinkedHashMap<>();
   private final Map<String, Json> questions = new LinkedHashMap<>();
-  private final Set<String> subscriptions = new LinkedHashSet<>();
+  private final Map<String, Json> notes = new LinkedHashMap<>();
 
-  /** A stateless client's open {@code subscriptions/listen} requests, which outlive a hub. */
-  private final Map<String, Json> listens = new LinkedHashMap<>();
-
-  private final Set<String> acknowledged = new HashSet<>();
-  private Json hello = Json.MISSING;
-  private Json level = Json.MISSING;
-  private Json kept = Json.MISSING;
+  /** The notes on calls that the next hub carries on, by their ids. */
+  private final Map<String, Json> held = new LinkedHashMap<>();
 
   synchronized void fromClient(Message message) {
     if (message.isResponse()) {
       questions.remove(Message.key(message.id()));
-    } else if (message.isRequest() && message.method().equals(Methods.LISTEN)) {
-      listens.putIfAbsent(Message.key(message.id()), message.json().copy());
     } else if (message.isRequest()) {
-      calls.putIfAbsent(
-          Message.key(message.id()),
-          new Open(message.id().copy(), message.method(), detail(message).copy()));
+      calls.putIfAbsent(Message.key(message.id()), message.id().copy());
     } else if (message.method().equals(Methods.CANCELLED)) {
       forget(message.params().get("requestId"));
     }
-  }
-
-  private @Nullable Open forget(Json id) {
-    String key = Message.key(id);
-    listens.remove(key);
-    acknowledged.remove(key);
-    return calls.remove(key);
-  }
-
-  private static Json detail(Message request) {
-    return switch (request.method()) {
-      case Methods.INITIALIZE -> request.params().isPresent() ? request.params() : Json.object();
-      case Methods.SET_LEVEL -> request.params().get("level");
-      case Methods.SUBSCRIBE, Methods.UNSUBSCRIBE -> request.params().get("uri");
-      default -> Json.MISSING;
-    };
   }
 
   /** The message never reached the hub, so the hub's end is not its end. */
@@ -76,37 +43,35 @@ final class Memory {
     }
   }
 
-  /** Notes a message, and tells whether it is news to the client. */
-  synchronized boolean fromHub(Message message) {
-    if (message.method().equals(Control.KEEP)) {
-      kept = message.params().copy();
-      return false;
-    }
-    if (message.method().equals(Methods.LISTENING)) {
-      return acknowledged.add(Message.key(message.params().get("_meta").get(Meta.SUBSCRIPTION)));
-    }
+  synchronized void fromHub(Message message) {
     if (message.isResponse()) {
-      Open call = forget(message.id());
-      if (call != null && !message.isError()) {
-        succeeded(call);
-      }
-      notifyAll();
+      forget(message.id());
     } else if (message.isRequest()) {
       questions.put(Message.key(message.id()), message.id().copy());
     } else if (message.method().equals(Methods.CANCELLED)) {
       questions.remove(Message.key(message.params().get("requestId")));
     }
-    return true;
   }
 
-  private void succeeded(Open call) {
-    switch (call.method()) {
-      case Methods.INITIALIZE -> hello = call.detail();
-      case Methods.SET_LEVEL -> level = call.detail();
-      case Methods.SUBSCRIBE -> subscriptions.add(call.detail().text(""));
-      case Methods.UNSUBSCRIBE -> subscriptions.remove(call.detail().text(""));
-      default -> {}
+  /** Takes the parameters of a {@link Control#NOTE}. */
+  synchronized void note(Json note) {
+    if (note.has("call")) {
+      String key = Message.key(note.get("call"));
+      if (calls.remove(key) != null) {
+        held.put(key, note.get("value"));
+        notifyAll();
+      }
+    } else if (note.has("value")) {
+      notes.put(note.get("key").text(""), note);
+    } else {
+      notes.remove(note.get("key").text(""));
     }
+  }
+
+  private void forget(Json id) {
+    calls.remove(Message.key(id));
+    held.remove(Message.key(id));
+    notifyAll();
   }
 
   /** Forgets all that was open, and returns the messages that tell the client so. */
@@ -118,8 +83,8 @@ final class Memory {
               Methods.CANCELLED,
               Json.object().with("requestId", id).with("reason", "the hub has ended")));
     }
-    for (Open call : calls.values()) {
-      messages.add(Control.error(call.id(), ErrorCodes.INTERNAL_ERROR, problem));
+    for (Json id : calls.values()) {
+      messages.add(Control.error(id, ErrorCodes.INTERNAL_ERROR, problem));
     }
     questions.clear();
     calls.clear();
@@ -129,16 +94,16 @@ final class Memory {
 
   /** What the next hub needs to carry on. */
   synchronized Json state() {
+    Map<String, Json> values = new LinkedHashMap<>();
+    notes.forEach((key, note) -> values.put(key, note.get("value")));
     return Json.object()
-        .with("initialize", hello)
-        .with("level", level)
-        .with("kept", kept)
-        .with("listens", Json.array(listens.values()))
-        .with("subscriptions", Json.strings(subscriptions));
+        .with("notes", Json.objectOf(values))
+        .with("held", Json.array(held.values()));
   }
 
-  synchronized boolean hasSubscriptions() {
-    return !subscriptions.isEmpty() || !listens.isEmpty();
+  /** Whether the client waits to hear from a hub, and may itself send nothing. */
+  synchronized boolean isWaiting() {
+    return !held.isEmpty() || notes.values().stream().anyMatch(note -> note.get("waits").isTrue());
   }
 
   synchronized void awaitAnswers(Duration patience) throws InterruptedException {

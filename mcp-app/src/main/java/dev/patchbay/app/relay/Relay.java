@@ -67,7 +67,8 @@ public final class Relay {
 
   private int run() throws IOException, InterruptedException {
     long parent = parentPid();
-    HubLink first = locator.findOrStart(Control.ATTACH, attach.toJson(), launcher);
+    HubLink first =
+        locator.findOrStart(Control.ATTACH, attach.toJson().with("relay", true), launcher);
     Problem problem = Control.problem(first.reply().result().get("problem"));
     if (problem != null) {
       Outcome.print(problem);
@@ -137,7 +138,7 @@ public final class Relay {
       hub = null;
     }
     if (hub == null) {
-      Json params = attach.resuming(memory.state()).toJson();
+      Json params = attach.resuming(memory.state()).toJson().with("relay", true);
       boolean starting = start || wantsHub;
       wantsHub = false;
       HubLink link =
@@ -157,7 +158,7 @@ public final class Relay {
       launcher = Path.of(successor);
     }
     // A subscriber waits for the hub and sends nothing, but "patchbay stop" must stay stopped.
-    wantsHub = memory.hasSubscriptions() && (successor != null || !lastWord.isPresent());
+    wantsHub = memory.isWaiting() && (successor != null || !lastWord.isPresent());
   }
 
   private synchronized void follow(HubLink link) {

@@ -24,7 +24,6 @@ import dev.patchbay.protocol.mcp.LogLevel;
 import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.rpc.ErrorCodes;
-import dev.patchbay.protocol.rpc.Frame;
 import dev.patchbay.protocol.rpc.Message;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -257,10 +256,7 @@ public final class Session {
   }
 
   /** Restores what the client had set up with an earlier hub, which its relay has kept. */
-  public void resume(Json state, Responder responder) {
-    for (Json listen : state.get("listens").elements()) {
-      Frame.of(listen).messages().forEach(request -> request(request, responder));
-    }
+  public void resume(Json state) {
     if (!state.has("initialize")) {
       announce(EnumSet.allOf(ListKind.class));
       return;

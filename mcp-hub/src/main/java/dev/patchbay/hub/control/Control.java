@@ -2,6 +2,7 @@ package dev.patchbay.hub.control;
 
 import dev.patchbay.api.Problem;
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.ErrorCodes;
 import dev.patchbay.protocol.rpc.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,17 @@ public final class Control {
 
   public static final String REVOKE = "patchbay/revoke";
 
-  /** Gives a relay parameters to keep, and to hand to the next hub as {@code kept}. */
+  /** Makes ready for a relay as {@link #ATTACH} would, and only says where it is to attach. */
+  public static final String WELCOME = "patchbay/welcome";
+
+  /**
+   * Gives a relay a {@code value} for the next hub: under a {@code key}, which no value clears, or
+   * for an open {@code call}, which then outlives this hub. {@code waits} says that its client
+   * needs a hub though it is silent.
+   */
+  public static final String NOTE = "patchbay/note";
+
+  /** How a session has its connection note parameters, which the next hub gets as {@code kept}. */
   public static final String KEEP = "patchbay/keep";
 
   /** The code of the refusal of a server that cannot be used where the client is. */
@@ -91,6 +102,19 @@ public final class Control {
   /** An error whose text a person or a model can act on, and whose data a program can. */
   public static Message error(Json id, int code, Problem problem) {
     return Message.error(id, code, problem.describe(), toJson(problem));
+  }
+
+  /** The {@code error} member with which a relay fails a call. */
+  public static Json callError(Problem problem) {
+    return error(Json.NULL, ErrorCodes.INTERNAL_ERROR, problem).error();
+  }
+
+  /** The fate of a call that was sent to a hub which had closed in order. */
+  public static Problem notStarted() {
+    return new Problem(
+        "hub_stopped",
+        "the hub closed just before this call arrived, so it did not run",
+        "repeat it");
   }
 
   /** The fate of a call whose connection to the hub broke. */

@@ -7,14 +7,14 @@ import dev.patchbay.api.Problem;
 public enum Part {
   PLUGINS("plugins"),
   CODE_MODE("codemode"),
-  JSHELL("session-jshell");
+  JSHELL("session.jshell");
 
   private final String artifact;
   private final String module;
 
   Part(String name) {
     this.artifact = name;
-    this.module = "dev.patchbay." + name.replace('-', '.');
+    this.module = "dev.patchbay." + name;
   }
 
   /** False if none of its classes may be touched. */
