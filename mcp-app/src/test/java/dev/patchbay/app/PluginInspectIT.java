@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.patchbay.app.rig.OnImage;
 import dev.patchbay.app.rig.Sandbox;
 import dev.patchbay.protocol.json.Json;
-import dev.patchbay.testkit.LoopbackSshd;
+import dev.patchbay.testkit.rig.LoopbackSshd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

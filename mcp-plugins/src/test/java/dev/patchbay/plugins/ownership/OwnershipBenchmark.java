@@ -7,7 +7,7 @@ import dev.patchbay.plugins.access.ReadPolicy;
 import dev.patchbay.plugins.rig.Machine;
 import dev.patchbay.plugins.roots.PluginRoot;
 import dev.patchbay.plugins.ssh.SshProvider;
-import dev.patchbay.testkit.LoopbackSshd;
+import dev.patchbay.testkit.rig.LoopbackSshd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
