@@ -143,6 +143,48 @@ void append_quoted(Buffer *buffer, Span text) {
   append_text(buffer, "\"");
 }
 
+static bool take_one_of(Span *rest, const char *set) {
+  bool found = rest->size > 0 && is_one_of(*rest->at, set);
+  advance(rest, found);
+  return found;
+}
+
+static bool take_digits(Span *rest) {
+  size_t before = rest->size;
+  skip(rest, "0123456789");
+  return rest->size < before;
+}
+
+static bool is_valid_number(Span rest) {
+  take_one_of(&rest, "-");
+  bool valid = take_one_of(&rest, "0") || take_digits(&rest);
+  if (take_one_of(&rest, ".")) {
+    valid &= take_digits(&rest);
+  }
+  if (take_one_of(&rest, "eE")) {
+    take_one_of(&rest, "+-");
+    valid &= take_digits(&rest);
+  }
+  return valid && rest.size == 0;
+}
+
+static bool is_valid_string(Span rest) {
+  bool valid = take_one_of(&rest, "\"");
+  while (valid && rest.size > 1) {
+    if (!take_one_of(&rest, "\\")) {
+      valid = (unsigned char)*rest.at >= ' ';
+      advance(&rest, 1);
+    } else if (take_one_of(&rest, "u")) {
+      for (int digit = 0; digit < 4; digit++) {
+        valid &= take_one_of(&rest, "0123456789abcdefABCDEF");
+      }
+    } else {
+      valid = take_one_of(&rest, "\"\\/bfnrt");
+    }
+  }
+  return valid && same(rest, span_of("\""));
+}
+
 bool next_message(Span *rest, Envelope *message) {
   *message = (Envelope){0};
   /* The last three are a byte order mark. */
@@ -155,7 +197,8 @@ bool next_message(Span *rest, Envelope *message) {
   }
   for (Span name, value; take_member(rest, &name, &value);) {
     if (is_string(name, "id")) {
-      message->id = value.size > 0 && is_one_of(*value.at, "\"-0123456789") ? value : (Span){0};
+      /* An id is the one thing that a relay writes back, so it must be JSON. */
+      message->id = is_valid_string(value) || is_valid_number(value) ? value : (Span){0};
     } else if (is_string(name, "method")) {
       message->method = value;
     } else if (is_string(name, "params")) {

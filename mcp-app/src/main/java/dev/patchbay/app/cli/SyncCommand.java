@@ -6,6 +6,7 @@ import dev.patchbay.app.dial.Known;
 import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.app.dial.ServerChecks;
 import dev.patchbay.app.dial.UsageException;
+import dev.patchbay.app.providers.AddOns;
 import dev.patchbay.app.sync.JobHub;
 import dev.patchbay.app.sync.Sync;
 import dev.patchbay.app.sync.SyncReport;
@@ -67,6 +68,7 @@ final class SyncCommand extends ReportingCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Invocation job = invocation().with(variables);
+    AddOns.enable(job.variables());
     Sync.Settings settings = settings(job);
     FileMutex turn = Sync.takeTurn(job.folders(), progress(0));
     try (turn;
