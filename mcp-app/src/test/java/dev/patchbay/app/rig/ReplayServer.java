@@ -20,19 +20,7 @@ public final class ReplayServer {
 
   /** Its registry entry. */
   public static Json entry(Path tools) {
-    return Json.object()
-        .with("command", Sandbox.IMAGE.resolve("bin/java").toString())
-        .with(
-            "args",
-            Json.strings(
-                List.of(
-                    "-XX:TieredStopAtLevel=1",
-                    "--add-modules",
-                    "dev.patchbay.protocol",
-                    "-cp",
-                    Path.of("target/test-classes").toAbsolutePath().toString(),
-                    ReplayServer.class.getName(),
-                    tools.toAbsolutePath().toString())));
+    return Sandbox.program(ReplayServer.class, List.of(tools.toAbsolutePath().toString()));
   }
 
   /** The array in a file, without its indentation, as a server would send it. */

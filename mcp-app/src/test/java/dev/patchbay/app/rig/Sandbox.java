@@ -69,20 +69,23 @@ public final class Sandbox implements AfterEachCallback {
 
   /** The registry entry of a {@link FixtureServer}. */
   public Json fixture(String name, String... flags) {
+    return program(
+        FixtureServer.class,
+        Stream.concat(Stream.of(folder("journals").resolve(name).toString()), Stream.of(flags))
+            .toList());
+  }
+
+  /** The registry entry of a server among the tests' classes, which may use the protocol module. */
+  static Json program(Class<?> main, List<String> arguments) {
     List<String> args =
-        new ArrayList<>(
-            List.of(
-                "-XX:TieredStopAtLevel=1",
-                "--add-modules",
-                "dev.patchbay.protocol",
-                "--add-exports=dev.patchbay.protocol/dev.patchbay.protocol.mcp=ALL-UNNAMED",
-                "--add-exports=dev.patchbay.protocol/dev.patchbay.protocol.rpc=ALL-UNNAMED",
-                "--add-exports=dev.patchbay.protocol/dev.patchbay.protocol.stream=ALL-UNNAMED",
-                "-cp",
-                Path.of("target/test-classes").toAbsolutePath().toString(),
-                FixtureServer.class.getName(),
-                folder("journals").resolve(name).toString()));
-    Collections.addAll(args, flags);
+        new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "--add-modules=dev.patchbay.protocol"));
+    for (String part : List.of("mcp", "rpc", "stream")) {
+      args.add(
+          "--add-exports=dev.patchbay.protocol/dev.patchbay.protocol." + part + "=ALL-UNNAMED");
+    }
+    Collections.addAll(
+        args, "-cp", Path.of("target/test-classes").toAbsolutePath().toString(), main.getName());
+    args.addAll(arguments);
     return Json.object()
         .with("command", IMAGE.resolve("bin/java").toString())
         .with("args", Json.strings(args));
