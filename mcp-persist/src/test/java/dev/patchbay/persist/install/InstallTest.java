@@ -12,6 +12,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -116,6 +117,22 @@ class InstallTest extends InHome {
   void refusesAPathThatTheClientWouldExpand() throws Exception {
     launcher = Path.of("/opt/$HOME/bin/patchbay");
     assertThat(plan(USUAL, "gemini", "codex").failures()).containsOnlyKeys("gemini");
+  }
+
+  @Test
+  void aSecondInstallPutsALinkInPlaceOfAVersionedFolderButNeverTheReverse(@TempDir Path opt)
+      throws Exception {
+    Path folder = Files.createDirectory(opt.toRealPath().resolve("patchbay-1.0"));
+    Path versioned = Files.createFile(folder.resolve("patchbay"));
+    Path link = Files.createSymbolicLink(opt.resolve("patchbay"), versioned);
+    giveFixture("gemini");
+
+    for (Path called : List.of(versioned, link, versioned)) {
+      launcher = called;
+      install(USUAL, "gemini");
+    }
+
+    assertThat(inspect("gemini").relays().get("patchbay").command()).isEqualTo(link.toString());
   }
 
   @Test
