@@ -1,7 +1,6 @@
 package dev.patchbay.persist.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -29,7 +28,7 @@ public final class LogReader {
   // The bytes before the position. A new part often gets the inode of one that was deleted.
   private byte[] tail = new byte[0];
 
-  private record Stamp(Object inode, long size, FileTime modified) {}
+  private record Stamp(@Nullable Object inode, long size, FileTime modified) {}
 
   public LogReader(Path file) {
     this.file = file;
@@ -93,9 +92,7 @@ public final class LogReader {
   private static @Nullable Stamp stampOf(Path part) throws IOException {
     try {
       BasicFileAttributes found = Files.readAttributes(part, BasicFileAttributes.class);
-      // Windows has no key, and the tail alone tells the parts apart.
-      return new Stamp(
-          requireNonNullElse(found.fileKey(), ""), found.size(), found.lastModifiedTime());
+      return new Stamp(found.fileKey(), found.size(), found.lastModifiedTime());
     } catch (NoSuchFileException absent) {
       return null;
     }

@@ -9,6 +9,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,7 @@ public final class RotatingLog implements Closeable {
       long size = open().size();
       if (size > 0 && size + bytes.length > limit) {
         close();
-        PrivateFiles.replace(file, olderPart(file));
+        Files.move(file, olderPart(file), StandardCopyOption.ATOMIC_MOVE);
       }
       Channels.newOutputStream(open()).write(bytes);
     } catch (IOException e) {
