@@ -1,5 +1,8 @@
 package dev.patchbay.hub;
 
+import dev.patchbay.hub.sessions.LiveSessions;
+import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.persist.registry.ServerName;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.patchbay.api.PatchbayException;
@@ -58,10 +61,11 @@ final class Hub {
   private final Edits edits;
 
   private final ServerPool pool;
+ private final LiveSessions live;
   private final Surroundings surroundings;
   private long lastSession;
 
-  Hub(HubSettings settings, Ledger ledger) {
+  Hub(HubSettings settings, IpcProvider ipc, Ledger ledger) {
     this.settings = settings;
     this.monitor = new Monitor(settings.ticker());
     Folders folders = settings.folders();
@@ -71,15 +75,13 @@ final class Hub {
     this.shelf = Shelves.open(folders);
     this.starter = new Starter(settings, ledger, budget, shelf);
     this.catalogs = new Catalogs(folders);
-    this.pool =
-        new ServerPool(
-            new Services(monitor, budget, catalogs, starter, settings.version(), LINGER));
+    Services services = new Services(monitor, budget, catalogs, starter, settings.version(), LINGER);
+ this.pool = new ServerPool(services);
+ this.live = new LiveSessions(ipc, settings.variables(), services);
     this.surroundings =
         new Surroundings(
             monitor,
-            budget,
-            pool,
-            directory,
+            budget, pool, live, directory,
             secrets,
             audit,
             engines,
@@ -134,7 +136,7 @@ final class Hub {
   /** Fails with why the server or the profile that a client names cannot be used, if one cannot. */
   void require(Selection selection) throws PatchbayException {
     synchronized (monitor) {
-      if (selection.server() != null) {
+      if (selection.server() != null && !selection.server().equals(ServerName.SESSION.value())) {
         directory.require(selection.server());
       }
       if (selection.profile() != null) {
@@ -189,7 +191,8 @@ final class Hub {
   void sweep() {
     flushAudit();
     edits.takeUp();
-    synchronized (monitor) {
+ live.sweep();
+ synchronized (monitor) {
       sessions.forEach(Session::sweep);
       pool.sweep();
     }
@@ -236,7 +239,8 @@ final class Hub {
   /** Ends every server, and returns when their processes are gone. */
   void shutDown() throws InterruptedException {
     synchronized (monitor) {
-      pool.close();
+      live.close();
+ pool.close();
       monitor.await(pool::isQuiet, CLOSE_PATIENCE);
     }
     engines.close();

@@ -68,7 +68,7 @@ public final class HubServer {
     files.processes().refuseNewer();
     this.ledger = new Ledger(files.processes());
     ledger.endLeftovers();
-    this.hub = new Hub(settings, ledger);
+    this.hub = new Hub(settings, ipc, ledger);
     this.monitor = hub.monitor();
     this.lastUse = monitor.now();
     this.network = new NetworkClients(hub, settings, this::status);

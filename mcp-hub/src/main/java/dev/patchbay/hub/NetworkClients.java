@@ -87,7 +87,7 @@ final class NetworkClients implements Switchboard {
 
   private Attach attach(Selection route) {
     return new Attach(
-        0, settings.folders().home(), settings.variables(), route, false, Json.MISSING);
+        0, settings.folders().home(), settings.variables(), route, false, Json.MISSING, true);
   }
 
   @Override

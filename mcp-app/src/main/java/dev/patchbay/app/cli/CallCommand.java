@@ -1,5 +1,6 @@
 package dev.patchbay.app.cli;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.patchbay.api.Nearest;
@@ -39,7 +40,7 @@ import picocli.CommandLine.Parameters;
     })
 final class CallCommand extends ClientCommand {
 
-  @Parameters(index = "0", paramLabel = "SERVER", description = "The server.")
+  @Parameters(index = "0", paramLabel = "SERVER", description = "The server, or \"session\" for a live session.")
   String server = "";
 
   @Parameters(index = "1", arity = "0..1", paramLabel = "TOOL", description = "The tool.")
@@ -58,8 +59,12 @@ final class CallCommand extends ClientCommand {
           "Arguments as a JSON object, or - to read one from standard input. K=V overrides them.")
   String args = "{}";
 
-  @Override
-  public Integer call() throws IOException {
+  @Option(names = "--slot", paramLabel = "SLOT", description = "With the server \"session\": the slot or id of the live session.")
+  @Nullable String slot;
+
+  @Override @Nullable String slot() { return slot; }
+
+  @Override public Integer call() throws IOException {
     splitName();
     Json base =
         ToolArguments.parseObject(
@@ -125,8 +130,11 @@ final class CallCommand extends ClientCommand {
     if (found == null && hidden != null) {
       throw new PatchbayException(hidden);
     }
-    if (found == null) {
-      throw new PatchbayException(
+    if (found == null && server.equals(ServerName.SESSION.value())) {
+      throw new PatchbayException("unknown_tool", "the live session has no tool named " + Json.of(tool),
+        Nearest.hint(own, byName.keySet()) + "see: patchbay tools session" + (slot == null ? "" : " --slot " + slot));
+    }
+    if (found == null) { throw new PatchbayException(
           "unknown_tool",
           "server \"" + server + "\" has no tool named " + Json.of(tool),
           Nearest.hint(own, byName.keySet())

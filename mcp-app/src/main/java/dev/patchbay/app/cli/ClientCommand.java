@@ -1,5 +1,7 @@
 package dev.patchbay.app.cli;
 
+import dev.patchbay.persist.registry.ServerName;
+import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.app.dial.HubLink;
 import dev.patchbay.app.dial.HubLocator;
 import dev.patchbay.app.dial.McpClient;
@@ -29,9 +31,12 @@ abstract class ClientCommand extends ReportingCommand {
       description = "Act as a client of this profile.")
   @Nullable String profile;
 
+  /** The slot or id of the live session that the user named, or null. */
+  @Nullable String slot() { return null; }
+
   /** Sends the hub a request for one server, or for all if it is null. */
   final HubLink open(String method, @Nullable String server) throws IOException {
-    return open(method, invocation().asClient(server, project, true).inProfile(profile));
+    return open(method, asClient(server));
   }
 
   /** Calls one of the tools that stand for all others, and gives its result. */
@@ -45,8 +50,16 @@ abstract class ClientCommand extends ReportingCommand {
 
   /** Attaches as a client that is offered the tools in that way. */
   final HubLink attach(@Nullable String server, ToolMode mode) throws IOException {
-    Attach client = invocation().asClient(server, project, true).inProfile(profile);
+    Attach client = asClient(server);
     return open(Control.ATTACH, client.selecting(client.selection().offering(mode)));
+  }
+
+  private Attach asClient(@Nullable String server) throws UsageException {
+    if (slot() != null && !ServerName.SESSION.value().equals(server)) {
+      throw new UsageException("--slot chooses among live sessions", "give \"session\" as the server, or leave --slot out");
+    }
+    Attach client = invocation().asClient(server, project, true).inProfile(profile);
+    return client.selecting(client.selection().inSession(slot()));
   }
 
   private HubLink open(String method, Attach attach) throws IOException {

@@ -1,12 +1,39 @@
 package dev.patchbay.app.cli;
 
+import dev.patchbay.app.terminal.Table;
+import dev.patchbay.hub.Sessions;
+import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 
-@Command(name = "sessions", hidden = true, description = "Not built yet.")
-final class SessionsCommand extends Subcommand {
+@Command(
+    name = "sessions",
+    description = "List the live sessions. Never starts the hub.",
+    footer = {"%nExample:", "  patchbay sessions --json"})
+final class SessionsCommand extends ReportingCommand {
+  private static final String NONE =
+      "No session is live. Start one with \"patchbay jshell\" or \"patchbay session -- COMMAND\".";
 
   @Override
-  public Integer call() {
-    throw new UnsupportedOperationException("not built yet");
+  public Integer call() throws IOException, InterruptedException {
+    List<Json> sessions = Sessions.live(invocation().ipc(), invocation().variables());
+    return report(
+        Json.object().with("sessions", Json.array(sessions)),
+        sessions.isEmpty() ? NONE : table(sessions).text());
+  }
+
+  private static Table table(List<Json> sessions) {
+    Table table = new Table("SLOT", "NAME", "PID", "ID", "DIRECTORY");
+    for (Json session : sessions) {
+      long pid = session.get("pid").number(0);
+      table.add(
+          session.get("slot").toString(),
+          session.get("name").text("-") + (session.get("answered").isTrue() ? "" : " (no answer)"),
+          pid == 0 ? "-" : Long.toString(pid),
+          session.get("id").text(""),
+          session.get("cwd").text("-"));
+    }
+    return table;
   }
 }

@@ -40,7 +40,8 @@ final class Binding implements Tenant {
   private static final Duration RELIST_PATIENCE = Duration.ofSeconds(5);
 
   private final Session session;
-  private final Surroundings hub;
+  private final Provenance provenance;
+ private final Surroundings hub;
   private final Map<String, Boolean> subscriptions = new LinkedHashMap<>();
 
   /** By the server's own URI, the name under which the client subscribed, where that differs. */
@@ -64,7 +65,8 @@ final class Binding implements Tenant {
 
   private boolean closed;
 
-  Binding(Session session, ToolGate gate, Surroundings hub) {
+  Binding(Session session, ToolGate gate, Provenance provenance, Surroundings hub) {
+ this.provenance = provenance;
     this.session = session;
     this.gate = gate;
     this.hub = hub;
@@ -90,17 +92,16 @@ final class Binding implements Tenant {
     Instance target = null;
     try {
       launch =
-          Resolver.resolve(
-              entry, seat.variables(), seat.project().folder(), hub.home(), hub.secrets());
+          provenance.resolve(entry, seat);
       problem = null;
-      target = hub.pool().place(entry, launch, seat);
+      target = provenance.pool().place(entry, launch, seat);
     } catch (PatchbayException e) {
       problem = e.problem();
     }
     if (instance != null
         && target != null
         && committed
-        && hub.pool().canStay(instance, target, seat)) {
+        && provenance.pool().canStay(instance, target, seat)) {
       target = instance;
     }
     if (Objects.equals(target, instance)) {
@@ -120,10 +121,7 @@ final class Binding implements Tenant {
     closed = true;
     Catalog before = catalog();
     problem =
-        new Problem(
-            "server_removed",
-            "server \"" + name() + "\" was removed or disabled",
-            "see: patchbay list");
+        provenance.gone(gate.entry());
     moveTo(null, !session.isClosed());
     return Catalog.differences(before, null);
   }
@@ -161,15 +159,15 @@ final class Binding implements Tenant {
   /** Sends a call to the server, and its answer back in a form that the client can read. */
   void call(Call call) {
     String method = call.method();
-
-    if (!Meta.isStateless(call.params())) {
+ provenance.called();
+ if (!Meta.isStateless(call.params())) {
       call.onResult(result -> shown().readable(method, result));
     }
     if (method.equals(ListKind.TOOLS.method())) {
       call.onResult(this::vetted);
     }
     if (isMerged()) {
-      new TaskIds(name()).translate(call);
+      new TaskIds(key()).translate(call);
     }
     if (method.equals(Methods.UNSUBSCRIBE) && instance != null) {
       aliases.remove(call.params().get("uri").text(""));
@@ -210,7 +208,7 @@ final class Binding implements Tenant {
       return;
     }
     if (!committed && target.catalog() != null && ListKind.askedBy(call.method()) == null) {
-      target = hub.pool().share(target, seat);
+      target = provenance.pool().share(target, seat);
       committed = true;
       if (!target.equals(instance)) {
         moveTo(target, true);
@@ -244,8 +242,11 @@ final class Binding implements Tenant {
     if (catalog() == null) {
       missed.add(kind);
     }
-    return shown().list(kind).get(kind.field()).elements();
-  }
+    List<Json> items = shown().list(kind).get(kind.field()).elements();
+ return kind == ListKind.TOOLS ? provenance.present(items) : items; }
+
+ /** The tools that are not hidden, for a client that looks them up. */
+ List<Json> toolsForLookup() { return provenance.present(shown().tools()); }
 
   Shown shown() {
     return new Shown(catalog(), gate, seat.profile().version());
@@ -274,7 +275,9 @@ final class Binding implements Tenant {
     return gate.entry().name().value();
   }
 
-  @Nullable Instance instance() {
+  String key() { return provenance.key(gate.entry()); }
+
+ @Nullable Instance instance() {
     return instance;
   }
 
@@ -336,7 +339,7 @@ final class Binding implements Tenant {
       String alias = aliases.get(notification.params().get("uri").text(""));
       shown = alias == null ? notification : notification.withParam("uri", Json.of(alias));
     }
-    session.send(isMerged() ? new TaskIds(name()).translate(shown) : shown, cause);
+    session.send(isMerged() ? new TaskIds(key()).translate(shown) : shown, cause);
   }
 
   @Override
@@ -346,7 +349,7 @@ final class Binding implements Tenant {
       return;
     }
     if (isMerged()) {
-      new TaskIds(name()).translateQuestion(question);
+      new TaskIds(key()).translateQuestion(question);
     }
     session.ask(question, cause);
   }

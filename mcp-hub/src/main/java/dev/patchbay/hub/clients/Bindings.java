@@ -1,5 +1,7 @@
 package dev.patchbay.hub.clients;
 
+import java.util.ArrayList;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,10 +29,12 @@ final class Bindings {
   private final Session session;
   private final Surroundings hub;
   private final SortedMap<String, Binding> byName = new TreeMap<>();
+ private final LiveBindings live;
+ private final LiveTools liveTools;
 
-  Bindings(Session session, Surroundings hub) {
-    this.session = session;
-    this.hub = hub;
+  Bindings(Session session, Surroundings hub) { this.session = session; this.hub = hub;
+ this.live = new LiveBindings(session, hub);
+ this.liveTools = new LiveTools(live, session, hub);
   }
 
   /**
@@ -48,8 +52,9 @@ final class Bindings {
     visible.forEach(
         (name, gate) ->
             changed.addAll(
-                byName.computeIfAbsent(name, n -> new Binding(session, gate, hub)).update(gate)));
-    // A client that searches is told the servers' names, and perhaps some tools, in its list.
+                byName.computeIfAbsent(name, n -> new Binding(session, gate, new Provenance.Registered(hub), hub)).update(gate)));
+    changed.addAll(live.update(usableProfile()));
+ // A client that searches is told the servers' names, and perhaps some tools, in its list.
     if (session.attach().selection().tools() != ToolMode.ALL && !before.equals(gates())) {
       changed.add(ListKind.TOOLS);
     }
@@ -62,9 +67,9 @@ final class Bindings {
   }
 
   /** The profile by which the client gets skills; null if it gets none. */
-  private @Nullable Profile skillsProfile() {
-    try {
-      return session.attach().server() == null ? profile() : null;
+  private @Nullable Profile skillsProfile() { return session.attach().server() == null ? usableProfile() : null; }
+
+ private @Nullable Profile usableProfile() { try { return profile();
     } catch (PatchbayException noProfile) {
       return null;
     }
@@ -117,17 +122,15 @@ final class Bindings {
     return null;
   }
 
-  @Nullable Binding get(String server) {
-    return byName.get(server);
+  @Nullable Binding get(String server) { Binding binding = byName.get(server); return binding != null ? binding : live.get(server);
   }
 
   /** Why the client cannot use a server; null if it can. */
   @Nullable Problem obstacle(String server) {
     try {
       Profile profile = profile();
-      if (byName.containsKey(server)) {
-        return null;
-      }
+      if (byName.containsKey(server)) { return null; }
+ if (server.equals(LiveBindings.NAME)) { return live.obstacle(); }
       ServerEntry entry = hub.directory().require(server);
       return requireNonNullElse(
           exclusion(entry, profile), hub.directory().registry().unknown(server));
@@ -137,7 +140,7 @@ final class Bindings {
   }
 
   boolean isUnknown(String server) {
-    return !registry().names().contains(server);
+    return !registry().names().contains(server) && !server.equals(LiveBindings.NAME);
   }
 
   /** The binding to a server; null after failing the call with why there is none. */
@@ -145,13 +148,14 @@ final class Bindings {
     Problem obstacle = obstacle(server);
     if (obstacle != null) {
       call.fail(ErrorCodes.INVALID_PARAMS, obstacle);
-      return null;
-    }
-    return byName.get(server);
+      return null; } return get(server);
   }
 
   /** The hub's own part of a list. */
   List<Json> own(ListKind kind) {
+ return kind == ListKind.TOOLS ? Stream.concat(skills(kind).stream(), liveTools.definitions().stream()).toList() : skills(kind); }
+
+ List<Json> skills(ListKind kind) {
     Profile profile = skillsProfile();
     return profile == null
             || (kind == ListKind.TOOLS && !profile.tools().permits(ClientSkills.TOOL))
@@ -159,12 +163,21 @@ final class Bindings {
         : session.extras().skills().items(kind);
   }
 
-  List<Binding> all() {
-    return List.copyOf(byName.values());
-  }
+  /** The servers, and the live session that calls go to. */
+ List<Binding> all() { return listing(ListKind.RESOURCES); }
+
+ /** Those that have a part in a list. Several live sessions may, under one name. */
+ List<Binding> listing(ListKind kind) { List<Binding> all = new ArrayList<>(byName.values()); all.addAll(live.listing(kind)); return all; }
+
+ List<Binding> servers() { return List.copyOf(byName.values()); }
+
+ LiveBindings live() { return live; }
+
+ LiveTools liveTools() { return liveTools; }
 
   void close() {
-    all().forEach(Binding::close);
+    servers().forEach(Binding::close);
+ live.close();
     byName.clear();
   }
 }

@@ -22,18 +22,20 @@ record MergedToolbox(Bindings bindings, MergedLists lists, Consumer<Call> router
 
   @Override
   public List<String> servers() {
-    return bindings.all().stream().map(Binding::name).toList();
+    return all().stream().map(Binding::name).distinct().toList();
   }
 
   @Override
   public void whenListed(Call call, Consumer<List<ListedTool>> then) {
-    lists.whenListed(call, ListKind.TOOLS, () -> then.accept(toolsOf(bindings.all())));
+    lists.whenListed(call, ListKind.TOOLS, () -> then.accept(toolsOf(all())));
   }
 
   @Override
   public void whenKnown(Call call, String name, Consumer<List<ListedTool>> then) {
-    List<Binding> owners =
-        bindings.all().stream()
+    if (name.startsWith(LiveTools.PREFIX)) {
+ bindings.live().whenListed(call, ListKind.TOOLS, () -> then.accept(toolsOf(bindings.live().listing(ListKind.TOOLS))));
+ return; }
+ List<Binding> owners = bindings.servers().stream()
             .filter(
                 b ->
                     name.startsWith(b.name() + ServerName.SEPARATOR)
@@ -42,16 +44,17 @@ record MergedToolbox(Bindings bindings, MergedLists lists, Consumer<Call> router
     lists.whenKnown(call, owners, () -> then.accept(toolsOf(owners)));
   }
 
-  private List<ListedTool> toolsOf(List<Binding> servers) {
+  private List<Binding> all() { return bindings.listing(ListKind.TOOLS); }
+
+ private List<ListedTool> toolsOf(List<Binding> servers) {
     Map<String, ListedTool> tools = new LinkedHashMap<>();
     for (Json tool : bindings.own(ListKind.TOOLS)) {
-      tools.put(
-          ClientSkills.TOOL,
-          new ListedTool(
-              ClientSkills.SERVER, ClientSkills.TOOL, tool.with("name", ClientSkills.OWN_NAME)));
+      String name = tool.get("name").text("");
+ String own = name.substring(ClientSkills.SERVER.length() + ServerName.SEPARATOR.length());
+ tools.put(name, new ListedTool(ClientSkills.SERVER, name, tool.with("name", own)));
     }
     for (Binding binding : servers) {
-      for (Json tool : binding.shown().tools()) {
+      for (Json tool : binding.toolsForLookup()) {
         String own = tool.get("name").text();
         if (own != null && !Apps.isAppOnly(tool)) {
           // No model is handed these as function names, so they need no shortening.
@@ -76,7 +79,7 @@ record MergedToolbox(Bindings bindings, MergedLists lists, Consumer<Call> router
   @Override
   public List<String> absences() {
     List<String> absences = new ArrayList<>();
-    for (Binding binding : bindings.all()) {
+    for (Binding binding : all()) {
       Problem problem = binding.problem();
       if (binding.isWarming()) {
         absences.add("Server " + binding.name() + " is still starting; its tools come later.");

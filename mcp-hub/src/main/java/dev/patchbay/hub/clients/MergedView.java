@@ -151,18 +151,20 @@ final class MergedView implements View {
     }
   }
 
-  private void callTool(Call call) {
-    if (ClientSkills.TOOL.equals(call.params().get("name").text())) {
+  private void callTool(Call call) { Json name = call.params().get("name");
+ String shown = name.text("");
+ if (bindings.liveTools().handle(call, shown, this::send)) { return; }
+ if (shown.equals(ClientSkills.TOOL)) {
       AuditedCall.watch(
           call, ClientSkills.SERVER, ClientSkills.OWN_NAME, AuditedCall::maskSeeming, session, hub);
-      if (bindings.own(ListKind.TOOLS).isEmpty()) {
+      if (bindings.skills(ListKind.TOOLS).isEmpty()) {
         call.succeed(ToolResults.error("This client has no skills."));
       } else {
         session.extras().skills().call(call);
       }
       return;
     }
-    byName(call, ListKind.TOOLS, call.params().get("name"), own -> call.setParam("name", own));
+    byName(call, ListKind.TOOLS, name, own -> call.setParam("name", own));
   }
 
   private void complete(Call call, Json ref) {

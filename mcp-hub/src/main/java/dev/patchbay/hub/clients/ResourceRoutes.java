@@ -68,7 +68,7 @@ final class ResourceRoutes {
     String uri = (block.has("resource") ? block.get("resource") : block).get("uri").text("");
     // A data URI is its own content, and far too large to remember.
     if (!uri.isEmpty() && uri.length() <= 4096) {
-      linked.put(uri, binding.name());
+      linked.put(uri, binding.key());
     }
   }
 

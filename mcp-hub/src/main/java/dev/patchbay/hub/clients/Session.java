@@ -53,6 +53,7 @@ public final class Session {
   private final Incoming calls;
   private final Outgoing questions;
   private final RootsWait roots;
+ private final Keepsakes keepsakes;
   private @Nullable ClientProfile profile;
   private @Nullable LogLevel logLevel;
 
@@ -70,7 +71,8 @@ public final class Session {
     this.attach = attach;
     this.peer = peer;
     this.hub = hub;
-    this.calls = new Incoming(hub.budget());
+    this.keepsakes = new Keepsakes(attach, peer);
+ this.calls = new Incoming(hub.budget());
     this.questions = new Outgoing(questionPrefix);
     this.workspace = new Workspace(attach, hub.home());
     this.extras =
@@ -174,7 +176,7 @@ public final class Session {
     }
   }
 
-  private boolean isStateless() {
+  boolean isStateless() {
     return profile != null && profile.version().isStateless();
   }
 
@@ -311,10 +313,7 @@ public final class Session {
     }
     registryChanged();
     List<Json> grants = extras.grants().kept();
-    if (!grants.equals(keptGrants) && attach.pid() != 0 && !attach.command()) {
-      keptGrants = grants;
-      peer.send(
-          Message.notification(Control.KEEP, Json.object().with("grants", Json.array(grants))));
+    if (!grants.equals(keptGrants) ) { keptGrants = grants; keepsakes.put("grants", Json.array(grants));
     }
   }
 
@@ -331,7 +330,9 @@ public final class Session {
     return extras.grantedServers();
   }
 
-  Extras extras() {
+  Keepsakes keepsakes() { return keepsakes; }
+
+ Extras extras() {
     return extras;
   }
 
@@ -390,7 +391,7 @@ public final class Session {
         .with("tools", attach.selection().tools().toString())
         .with("project", project == null ? null : project.toString())
         .with("projectSource", workspace.project().source())
-        .with("openCalls", openCalls())
+        .with("session", bindings.live().status()).with("openCalls", openCalls())
         .with("grants", Json.array(extras.grants().all()))
         .with("problems", Json.array(extras.problems().stream().map(Control::toJson).toList()));
   }

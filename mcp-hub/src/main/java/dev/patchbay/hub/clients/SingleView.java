@@ -41,8 +41,9 @@ final class SingleView implements View {
   }
 
   @Override
-  public void initialize(Call call) {
-    Binding binding = bindings.get(server);
+  public void initialize(Call call) { bindings.live().whenDecided(call, () -> greet(call)); }
+
+ private void greet(Call call) { Binding binding = bindings.get(server);
     Problem problem = binding == null ? bindings.obstacle(server) : binding.problem();
     if (problem != null && problem.code().equals(Control.NO_PROJECT)) {
       // Early, but the server cannot answer the handshake until its project is known.
@@ -71,8 +72,9 @@ final class SingleView implements View {
   }
 
   @Override
-  public void handle(Call call) {
-    Binding binding = bindings.require(server, call);
+  public void handle(Call call) { bindings.live().whenDecided(call, () -> route(call)); }
+
+ private void route(Call call) { Binding binding = bindings.require(server, call);
     if (binding == null) {
       return;
     }
@@ -150,8 +152,7 @@ final class SingleView implements View {
         () -> {
           Catalog catalog = binding.catalog();
           Problem problem = binding.problem();
-          if (catalog != null) {
-            then.accept(catalog);
+          if (catalog != null && binding.equals(bindings.get(server))) { then.accept(catalog);
           } else if (problem != null) {
             call.fail(problem);
           } else {

@@ -1,5 +1,6 @@
 package dev.patchbay.hub.clients;
 
+import dev.patchbay.hub.sessions.LiveSessions;
 import dev.patchbay.hub.audit.AuditLog;
 import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.extras.Shelf;
@@ -18,7 +19,7 @@ import java.nio.file.Path;
 public record Surroundings(
     Monitor monitor,
     Budget budget,
-    ServerPool pool,
+    ServerPool pool, LiveSessions live,
     Directory directory,
     SecretSource secrets,
     AuditLog audit,

@@ -12,9 +12,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param command true for a shell command, which would rather wait than get a partial list
  * @param resume the state of a connection to an earlier hub, or {@link Json#MISSING}
+ * @param network true for a client of a front, which need not be the user or on this machine
  */
-public record Attach(
-    long pid, Path cwd, Variables variables, Selection selection, boolean command, Json resume) {
+public record Attach( long pid, Path cwd, Variables variables, Selection selection, boolean command, Json resume, boolean network) {
+
+  /** A client on the hub's own socket. */
+  public Attach(long pid, Path cwd, Variables variables, Selection selection, boolean command, Json resume) {
+    this(pid, cwd, variables, selection, command, resume, false);
+  }
 
   public static Attach fromJson(Json json) {
     Map<String, String> variables = new HashMap<>();
@@ -49,7 +54,7 @@ public record Attach(
   }
 
   public Attach selecting(Selection other) {
-    return new Attach(pid, cwd, variables, other, command, resume);
+    return new Attach(pid, cwd, variables, other, command, resume, network);
   }
 
   /** The same client, limited to a profile unless that is null. */
@@ -58,6 +63,6 @@ public record Attach(
   }
 
   public Attach resuming(Json state) {
-    return new Attach(pid, cwd, variables, selection, command, state);
+    return new Attach(pid, cwd, variables, selection, command, state, network);
   }
 }

@@ -66,6 +66,12 @@ public final class Control {
   /** The {@code _meta} key that marks a tool's result as the hub's refusal to run the tool. */
   public static final String DENIED = "dev.patchbay/denied";
 
+  /**
+   * The {@code _meta} key under which a live session may state its {@code name}, {@code pid} and
+   * {@code cwd}, and under which a call may name its session.
+   */
+  public static final String SESSION = "dev.patchbay/session";
+
   private Control() {}
 
   /** Whether a method is one of these, which no server may pass off as the hub's. */

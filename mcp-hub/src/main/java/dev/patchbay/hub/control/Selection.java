@@ -12,13 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param project the project folder that the user named, or null
  * @param profile the profile that limits what it sees, or null
  * @param pluginRoots folders that are granted to it for as long as it is connected
+ * @param session the slot or id of the live session that the user named, or null
  */
 public record Selection(
     @Nullable String server,
     @Nullable Path project,
     @Nullable String profile,
     ToolMode tools,
-    List<String> pluginRoots) {
+    List<String> pluginRoots, @Nullable String session) {
   public static final Selection ALL = new Selection(null, null, null);
 
   public Selection {
@@ -26,20 +27,21 @@ public record Selection(
   }
 
   public Selection(@Nullable String server, @Nullable Path project, @Nullable String profile) {
-    this(server, project, profile, ToolMode.ALL, List.of());
+    this(server, project, profile, ToolMode.ALL, List.of(), null);
   }
 
   public Selection inProfile(@Nullable String other) {
-    return new Selection(server, project, other, tools, pluginRoots);
+    return new Selection(server, project, other, tools, pluginRoots, session);
   }
 
   public Selection offering(ToolMode mode) {
-    return new Selection(server, project, profile, mode, pluginRoots);
+    return new Selection(server, project, profile, mode, pluginRoots, session);
   }
 
   public Selection granting(List<String> roots) {
-    return new Selection(server, project, profile, tools, roots);
-  }
+    return new Selection(server, project, profile, tools, roots, session); }
+
+public Selection inSession(@Nullable String slot) { return new Selection(server, project, profile, tools, pluginRoots, slot); }
 
   static Selection fromJson(Json json) {
     String project = json.get("project").text();
@@ -48,7 +50,7 @@ public record Selection(
         project == null ? null : Path.of(project),
         json.get("profile").text(),
         ToolMode.named(json.get("tools").text()).orElse(ToolMode.ALL),
-        json.get("pluginRoots").elements().stream().map(root -> root.text("/")).toList());
+        json.get("pluginRoots").elements().stream().map(root -> root.text("/")).toList(), json.get("session").text());
   }
 
   Json toJson() {
@@ -57,6 +59,6 @@ public record Selection(
         .with("project", project == null ? null : project.toString())
         .with("profile", profile)
         .with("tools", tools.toString())
-        .with("pluginRoots", Json.strings(pluginRoots));
+        .with("pluginRoots", Json.strings(pluginRoots)).with("session", session);
   }
 }

@@ -23,65 +23,74 @@ public final class Catalogs implements AutoCloseable {
 
   private record Key(ServerName server, String catalog, @Nullable Path project) {}
 
-  private final CatalogStore store;
+ private interface Write { void to(CatalogStore disk) throws IOException; }
+
+  /** Null if nothing is to be stored or pinned. */
+ private final @Nullable CatalogStore store;
   private final Map<Key, Catalog> unsaved = new HashMap<>();
-  private final DiskWriter writer = new DiskWriter();
+  private final DiskWriter writer;
   private final PinBook pins;
 
   public Catalogs(Folders folders) {
     this.store = new CatalogStore(folders.catalog());
-    this.pins = new PinBook(new PinStore(folders), writer);
-  }
+    this.writer = new DiskWriter();
+ this.pins = new PinBook(new PinStore(folders), writer); }
+
+ private Catalogs(Catalogs stored) { this.store = null; this.writer = stored.writer; this.pins = stored.pins; }
+
+ /** Catalogs for a server that lives once, whose lists say nothing of the next of its name. */
+ public Catalogs unstored() { return new Catalogs(this); }
+
+ void pin(ServerEntry entry, Placement placement, Catalog catalog) {
+   if (store != null) { pins.see(entry, placement.catalogKey(), catalog); } }
 
   PinBook pins() {
     return pins;
   }
 
   void replaceTools(ServerName server, Catalog before, Catalog after) {
-    later(() -> store.replaceTools(server, before, after));
+    later(disk -> disk.replaceTools(server, before, after));
   }
 
   synchronized @Nullable Catalog load(Placement placement) {
     Key key = new Key(placement.server(), placement.catalogKey(), placement.project());
     Catalog waiting = unsaved.get(key);
-    return waiting != null ? waiting : store.load(key.server(), key.catalog()).orElse(null);
+    return waiting != null || store == null ? waiting : store.load(key.server(), key.catalog()).orElse(null);
   }
 
   synchronized void save(Placement placement, Catalog catalog) {
     Key key = new Key(placement.server(), placement.catalogKey(), placement.project());
     // One write is queued for each key, however often its catalog changes.
-    if (unsaved.put(key, catalog) == null) {
-      later(() -> flush(key));
+    if (store != null && unsaved.put(key, catalog) == null) {
+      later(disk -> flush(disk, key));
     }
   }
 
-  private void flush(Key key) throws IOException {
+  private void flush(CatalogStore disk, Key key) throws IOException {
     Catalog catalog;
     synchronized (this) {
       catalog = requireNonNull(unsaved.get(key));
     }
     try {
-      store.save(key.server(), key.catalog(), key.project(), catalog);
+      disk.save(key.server(), key.catalog(), key.project(), catalog);
     } finally {
       synchronized (this) {
         if (!unsaved.remove(key, catalog)) {
-          later(() -> flush(key));
+          later(disk -> flush(disk, key));
         }
       }
     }
   }
 
   Traits loadTraits(ServerEntry entry) {
-    return store.loadTraits(entry);
+    return store == null ? Traits.NONE : store.loadTraits(entry);
   }
 
   void saveTraits(ServerEntry entry, Traits traits) {
-    later(() -> store.saveTraits(entry, traits));
+    later(disk -> disk.saveTraits(entry, traits));
   }
 
-  private void later(DiskWriter.Write write) {
-    writer.later("a catalog", write);
-  }
+  private void later(Write write) { CatalogStore disk = store; if (disk != null) { writer.later("a catalog", () -> write.to(disk)); } }
 
   /** Finishes the writes that are queued. */
   @Override

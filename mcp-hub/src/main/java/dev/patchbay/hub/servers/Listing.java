@@ -44,7 +44,7 @@ final class Listing {
       catalogs.save(placement, fresh);
     }
     if (isWhole && !(same && pinned)) {
-      catalogs.pins().see(entry, placement.catalogKey(), fresh);
+      catalogs.pin(entry, placement, fresh);
       pinned = true;
     }
     whole = isWhole;

@@ -1,5 +1,6 @@
 package dev.patchbay.ipc.slots;
 
+import dev.patchbay.ipc.socket.DeadSockets;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Provider;
 import dev.patchbay.api.Variables;
@@ -75,6 +76,14 @@ public final class Slots {
    */
   public Optional<IpcConnection> dial(int number, Duration patience) throws IOException {
     return ipc.dial(address(number), patience);
+  }
+
+  /**
+   * Clears away what a crashed session left in a slot, for programs that cannot reclaim one. A slot
+   * on which a process listens is left alone, however busy that is.
+   */
+  public void removeIfDead(int number) throws IOException {
+    DeadSockets.remove(ipc, address(number));
   }
 
   Claim lowestFree() throws IOException {

@@ -32,10 +32,8 @@ final class Dialer {
     long deadline = System.nanoTime() + patience.toNanos();
     while (true) {
       try {
-        SocketChannel channel = connect(socket);
-        return channel == null
-            ? Optional.empty()
-            : Optional.of(checked(channel, directory, socket));
+        Object stamp = DialledConnection.stampOf(socket);
+ SocketChannel channel = connect(socket); return channel == null ? Optional.empty() : Optional.of(checked(channel, directory, socket, stamp));
       } catch (SocketException busy) {
         if (System.nanoTime() - deadline >= 0) {
           throw new PatchbayException(
@@ -87,17 +85,14 @@ final class Dialer {
 
   // The JDK's principals compare by numeric id, and the directory is known to be ours.
   private static IpcConnection checked(
-      SocketChannel channel, SocketDirectory directory, Path socket) throws IOException {
-    try {
-      UserPrincipal peer = channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user();
+      SocketChannel channel, SocketDirectory directory, Path socket, Object stamp) throws IOException { try { UserPrincipal peer = channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user();
       if (!peer.equals(Files.getOwner(directory.path(), NOFOLLOW_LINKS))) {
         throw new PatchbayException(
             "foreign_listener",
             "the process listening on " + socket + " belongs to the user " + peer.getName(),
             "remove the socket, or set PATCHBAY_SOCKET_DIR to another directory");
       }
-      return new StreamConnection(
-          Channels.newInputStream(channel), Channels.newOutputStream(channel), channel);
+      return new DialledConnection(channel, socket, stamp);
     } catch (IOException e) {
       channel.close();
       throw e;

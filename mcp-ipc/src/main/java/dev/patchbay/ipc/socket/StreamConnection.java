@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 
-/** A connected socket of either implementation. */
+/** The accepting end of a Unix socket. */
 record StreamConnection(InputStream input, OutputStream output, Closeable socket)
     implements IpcConnection {
 

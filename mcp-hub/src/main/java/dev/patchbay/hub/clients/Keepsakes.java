@@ -1,0 +1,31 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.hub.control.Attach;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.hub.front.Peer;
+/** What a client's relay keeps for the next hub. Guarded by the monitor. */
+final class Keepsakes {
+  private final Peer peer;
+  private final boolean hasRelay;
+  private Json kept;
+
+  Keepsakes(Attach client, Peer peer) {
+    this.peer = peer;
+    this.hasRelay = client.pid() != 0 && !client.command();
+    this.kept = client.resume().get("kept").copy();
+  }
+
+  Json get(String name) {
+    return kept.get(name);
+  }
+
+  /** Sends all members, because the relay keeps only the last message. */
+  void put(String name, Json value) {
+    if (hasRelay && !value.equals(kept.get(name))) {
+      kept = kept.with(name, value);
+      peer.send(Message.notification(Control.KEEP, kept));
+    }
+  }
+}

@@ -1,0 +1,317 @@
+package dev.patchbay.hub.clients;
+
+import java.util.ArrayList;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.persist.catalog.Catalog;
+import java.time.Duration;
+import java.util.EnumSet;
+import dev.patchbay.hub.servers.Instance;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.plugins.hooks.Launch;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.hub.sessions.LiveSession;
+import dev.patchbay.hub.sessions.LiveSessions;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.persist.registry.Profile;
+import dev.patchbay.hub.servers.Seat;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.ServerName;
+import dev.patchbay.hub.servers.ServerPool;
+import dev.patchbay.hub.sessions.SessionProblems;
+import java.util.Set;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+/** A client's binding to each live session that it can see. Guarded by the monitor. */
+final class LiveBindings {
+  static final String NAME = ServerName.SESSION.value();
+
+  /** How long after the hub connects a session can hold a list up. What comes later is announced. */
+  private static final Duration LIST_PATIENCE = Duration.ofSeconds(1);
+
+  private final Session client;
+  private final Surroundings hub;
+  private final LiveChoice choice;
+  private final Map<LiveSession, Binding> bindings = new LinkedHashMap<>();
+
+  /** Both null while the client may see no sessions. */
+  private LiveSessions.@Nullable Outlook outlook;
+
+  private @Nullable ToolGate gate;
+  private List<LiveSession> live = List.of();
+  private @Nullable LiveSession current;
+  private @Nullable Problem obstacle;
+
+  LiveBindings(Session client, Surroundings hub) {
+    this.client = client;
+    this.hub = hub;
+    this.choice = new LiveChoice(client);
+  }
+
+  /** Takes the client's profile, null if it has no usable one, and gives the lists that change. */
+  Set<ListKind> update(@Nullable Profile profile) {
+    boolean admitted = profile != null && admits(profile);
+    ToolGate before = gate;
+    gate =
+        profile != null && admitted
+            ? new ToolGate(LiveSessions.ENTRY, profile, hub.pool().pins())
+            : null;
+    if (admitted && outlook == null) {
+      outlook = hub.live().outlookFor(client.attach().variables(), this::refresh);
+    } else if (!admitted && outlook != null) {
+      outlook.close();
+      outlook = null;
+    }
+    Set<ListKind> changed = follow();
+    if (!live.isEmpty() && !Objects.equals(before, gate)) {
+      changed.add(ListKind.TOOLS);
+    }
+    return changed;
+  }
+
+  private boolean admits(Profile profile) {
+    String only = client.attach().server();
+    // A session runs code in the user's own process, so no wildcard opens it to the network.
+    return (only == null || only.equals(NAME))
+        && profile.includes(NAME)
+        && (!client.attach().network() || profile.servers().patterns().contains(NAME));
+  }
+
+  private void refresh() {
+    client.announce(follow());
+  }
+
+  private Set<ListKind> follow() {
+    List<Binding> listedBefore = listed();
+    Binding before = current();
+    Catalog catalogBefore = before == null ? null : before.catalog();
+    live = outlook == null ? List.of() : outlook.sessions();
+    for (LiveSession session : List.copyOf(bindings.keySet())) {
+      if (!live.contains(session)) {
+        requireNonNull(bindings.remove(session)).close();
+      }
+    }
+    for (LiveSession session : live) {
+      ToolGate open = requireNonNull(gate);
+      bindings
+          .computeIfAbsent(session, each -> new Binding(client, open, new InSlot(each), hub))
+          .update(open);
+    }
+    decide();
+    Set<ListKind> changed = EnumSet.noneOf(ListKind.class);
+    Binding now = current();
+    if (!Objects.equals(before, now)) {
+      changed.addAll(
+          now != null && now.catalog() == null
+              ? EnumSet.allOf(ListKind.class)
+              : Catalog.differences(catalogBefore, now == null ? null : now.catalog()));
+    }
+    if (!listedBefore.equals(listed())) {
+      changed.add(ListKind.TOOLS);
+    }
+    return changed;
+  }
+
+  private void decide() {
+    current = null;
+    obstacle = gate == null ? hidden() : null;
+    try {
+      current = gate == null ? null : choice.among(live);
+    } catch (PatchbayException e) {
+      obstacle = e.problem();
+    }
+  }
+
+  private Problem hidden() {
+    return new Problem(
+        "server_hidden",
+        client.attach().network()
+            ? "live sessions are offered over the network only under a profile that names them"
+            : "live sessions are not in profile " + Json.of(client.attach().selection().profile()),
+        "name \"session\" among a profile's servers; see: patchbay profile list");
+  }
+
+  /** Runs {@code then} once the sessions that exist at this moment are known. */
+  void whenCurrent(Call call, Runnable then) {
+    if (outlook == null) {
+      then.run();
+    } else {
+      outlook.whenCurrent(
+          call,
+          () -> {
+            if (outlook != null && !outlook.sessions().equals(live)) {
+              refresh(); // They were found before this client came.
+            }
+            then.run();
+          });
+    }
+  }
+
+  /** Like {@link #whenCurrent}, but at once if the client's session is chosen and alive. */
+  void whenDecided(Call call, Runnable then) {
+    if (current != null && choice.isChosen(current) && !choice.namesInEachCall()) {
+      then.run();
+    } else {
+      whenCurrent(call, then);
+    }
+  }
+
+  /** Runs {@code then} once the sessions' part of a list is in, or has taken too long. */
+  void whenListed(Call call, ListKind kind, Runnable then) {
+    whenCurrent(
+        call,
+        () -> {
+          List<Instance> awaited = new ArrayList<>();
+          for (Binding binding : listing(kind)) {
+            if (prepare(binding, kind)) {
+              awaited.add(requireNonNull(binding.instance()));
+            }
+          }
+          hub.monitor()
+              .when(
+                  () -> awaited.stream().noneMatch(i -> i.isStarting() || i.isFetching(kind)),
+                  LIST_PATIENCE,
+                  call,
+                  then);
+        });
+  }
+
+  /** Asks for a list if need be, and tells whether to wait. None that is overdue is waited for. */
+  private boolean prepare(Binding binding, ListKind kind) {
+    binding.warm();
+    Instance instance = binding.instance();
+    if (instance == null || instance.isFetching(kind)) {
+      return false;
+    }
+    MergedLists.freshen(instance, kind);
+    boolean answers = live.stream().anyMatch(s -> s.hasAnswered() && binding.equals(of(s)));
+    return answers && (instance.isFetching(kind) || instance.startWait(LIST_PATIENCE).isPositive());
+  }
+
+  /** The sessions that have a part in a list. Only tools can be told apart by an argument. */
+  List<Binding> listing(ListKind kind) {
+    return kind == ListKind.TOOLS ? listed() : Stream.ofNullable(current()).toList();
+  }
+
+  /**
+   * The sessions whose tools are listed. Until one is chosen that is all, so that a client which
+   * never lists again can still call whichever it chooses.
+   */
+  private List<Binding> listed() {
+    Binding first = current();
+    return first != null && !choice.namesInEachCall()
+        ? List.of(first)
+        : Stream.concat(Stream.ofNullable(first), bindings.values().stream()).distinct().toList();
+  }
+
+  /** The binding that calls go to when they name no session; null if {@link #obstacle} is not. */
+  @Nullable Binding current() {
+    return current == null ? null : bindings.get(current);
+  }
+
+  @Nullable Problem obstacle() {
+    return obstacle;
+  }
+
+  /** The binding of {@code session} or of {@code session.ID}; else null. */
+  @Nullable Binding get(String key) {
+    return key.equals(NAME)
+        ? current()
+        : bindings.values().stream().filter(b -> b.key().equals(key)).findFirst().orElse(null);
+  }
+
+  Binding of(LiveSession session) {
+    return requireNonNull(bindings.get(session));
+  }
+
+  /** The session of a slot or an id. */
+  LiveSession find(String name) throws PatchbayException {
+    return LiveChoice.find(name, sessions());
+  }
+
+  /** Those that the client can see, or a failure if it may see none. */
+  List<LiveSession> sessions() throws PatchbayException {
+    if (gate == null) {
+      throw new PatchbayException(hidden());
+    }
+    return live;
+  }
+
+  boolean isCurrent(LiveSession session) {
+    return session.equals(current);
+  }
+
+  /** The client's profile while it can see a session; else null. */
+  @Nullable Profile profileIfAny() {
+    return gate == null || live.isEmpty() ? null : gate.profile();
+  }
+
+  boolean namesInEachCall() {
+    return choice.namesInEachCall();
+  }
+
+  void select(LiveSession session) {
+    choice.choose(session);
+    refresh();
+  }
+
+  /** The slot that calls go to, for the status report. */
+  Json status() {
+    return current == null ? Json.NULL : Json.of(current.slot());
+  }
+
+  void close() {
+    if (outlook != null) {
+      outlook.close();
+      outlook = null;
+    }
+    List.copyOf(bindings.values()).forEach(Binding::close);
+    bindings.clear();
+  }
+
+  private final class InSlot implements Provenance {
+    private final LiveSession session;
+
+    InSlot(LiveSession session) {
+      this.session = session;
+    }
+
+    @Override
+    public ServerPool pool() {
+      return hub.live().poolOf(session);
+    }
+
+    @Override
+    public Launch resolve(ServerEntry entry, Seat seat) {
+      return LiveSessions.LAUNCH;
+    }
+
+    @Override
+    public Problem gone(ServerEntry entry) {
+      return gate == null ? hidden() : SessionProblems.ended(session.label());
+    }
+
+    @Override
+    public String key(ServerEntry entry) {
+      return NAME + "." + session.id();
+    }
+
+    @Override
+    public void called() {
+      if (isCurrent(session)) {
+        choice.choose(session);
+      } else if (choice.namesInEachCall() && choice.hasEnded(live)) {
+        select(session); // The client has shown that it knows of the change.
+      }
+    }
+
+    @Override
+    public List<Json> present(List<Json> tools) { return choice.namesInEachCall() ? tools.stream().map(LiveTools::withArgument).toList() : tools;
+    }
+  }
+}

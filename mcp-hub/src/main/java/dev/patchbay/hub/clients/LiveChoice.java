@@ -1,0 +1,121 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.protocol.json.Json;
+import java.util.List;
+import dev.patchbay.hub.sessions.LiveSession;
+import org.jspecify.annotations.Nullable;
+import dev.patchbay.api.PatchbayException;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import dev.patchbay.hub.sessions.SessionProblems;
+/**
+ * Which live session a client's calls go to when they name none. Guarded by the monitor.
+ *
+ * <p>A default becomes the choice with the first call, and a choice is of a process, not of a slot.
+ * A stateless client makes no choice. Its last default is remembered only to refuse a call after
+ * that process has ended.
+ */
+final class LiveChoice {
+  private static final String KEPT = "session";
+
+  private final Session client;
+
+  /** The {@code id} and {@code label} of the chosen session; missing while there is none. */
+  private Json chosen;
+
+  LiveChoice(Session client) {
+    this.client = client;
+    this.chosen = client.keepsakes().get(KEPT);
+  }
+
+  /** The session of a slot or an id. */
+  static LiveSession find(String name, List<LiveSession> live) throws PatchbayException {
+    List<LiveSession> found =
+        live.stream()
+            .filter(each -> name.equals(each.id()) || name.equals(Integer.toString(each.slot())))
+            .toList();
+    if (found.size() != 1) {
+      throw new PatchbayException(
+          found.isEmpty() ? SessionProblems.unknown(name, live) : SessionProblems.ambiguous(found));
+    }
+    return found.getFirst();
+  }
+
+  /** The chosen session, else the default, or a failure that says how to choose. */
+  LiveSession among(List<LiveSession> live) throws PatchbayException {
+    if (chosen.isPresent()) {
+      LiveSession session = chosenAmong(live);
+      if (session == null) {
+        throw new PatchbayException(SessionProblems.ended(chosen.get("label").text(""), how()));
+      }
+      if (!namesInEachCall()) {
+        return session;
+      }
+    }
+    String wish = client.attach().selection().session();
+    if (wish != null) {
+      return find(wish, live);
+    }
+    if (live.isEmpty()) {
+      throw new PatchbayException(SessionProblems.none());
+    }
+    List<LiveSession> near = live.size() == 1 ? live : nearest(live);
+    if (near.size() != 1) {
+      throw new PatchbayException(SessionProblems.undecided(live, how()));
+    }
+    return near.getFirst();
+  }
+
+  /** Those in the client's project or working directory itself, else those below its project. */
+  private List<LiveSession> nearest(List<LiveSession> live) {
+    Path project = client.seat().project().folder();
+    // A network client's directory is a stand-in, and says nothing of where it works.
+    Path cwd = client.attach().network() ? null : client.attach().cwd();
+    List<Predicate<Path>> rules =
+        List.of(
+            folder -> folder.equals(project),
+            folder -> project != null && folder.startsWith(project) && folder.equals(cwd),
+            folder -> project == null ? folder.equals(cwd) : folder.startsWith(project));
+    return rules.stream()
+        .map(rule -> live.stream().filter(s -> s.cwd() != null && rule.test(s.cwd())).toList())
+        .filter(found -> !found.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  void choose(LiveSession session) {
+    // Stateless requests over the network take turns on one connection, whoever sends them.
+    if (!isChosen(session) && !(namesInEachCall() && client.attach().network())) {
+      chosen = Json.object().with("id", session.id()).with("label", session.label());
+      client.keepsakes().put(KEPT, chosen);
+    }
+  }
+
+  boolean isChosen(LiveSession session) {
+    return session.id().equals(chosen.get("id").text());
+  }
+
+  boolean hasEnded(List<LiveSession> live) {
+    return chosen.isPresent() && chosenAmong(live) == null;
+  }
+
+  private @Nullable LiveSession chosenAmong(List<LiveSession> live) {
+    return live.stream().filter(this::isChosen).findFirst().orElse(null);
+  }
+
+  boolean namesInEachCall() {
+    return client.isStateless() && client.attach().server() == null;
+  }
+
+  private String how() {
+    if (client.attach().command()) {
+      return "name one with --slot; see: patchbay sessions";
+    }
+    if (client.attach().server() != null) {
+      return "connect again, from the working directory of the session that you want";
+    }
+    return namesInEachCall()
+        ? "repeat the call with the argument \"" + LiveTools.ARGUMENT + "\", an id from " + LiveTools.LIST
+        : "choose a live one with " + LiveTools.SELECT + "; " + LiveTools.LIST + " shows them";
+  }
+}

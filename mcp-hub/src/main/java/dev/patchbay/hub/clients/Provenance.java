@@ -1,0 +1,57 @@
+package dev.patchbay.hub.clients;
+
+import java.util.List;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.plugins.hooks.Launch;
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.launch.Resolver;
+import dev.patchbay.hub.servers.Seat;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.hub.servers.ServerPool;
+/** Where a binding's server comes from: the registry, or a slot. Called under the monitor. */
+interface Provenance {
+
+  ServerPool pool();
+
+  Launch resolve(ServerEntry entry, Seat seat) throws PatchbayException;
+
+  /** Why calls fail once the client can no longer see the server. */
+  Problem gone(ServerEntry entry);
+
+  /** The name by which {@link Bindings#get} finds the binding again, as from a task's id. */
+  String key(ServerEntry entry);
+
+  /** The client is about to leave state in the server. */
+  default void called() {}
+
+  /** Tools' definitions as the client is to be given them. */
+  default List<Json> present(List<Json> tools) { return tools; }
+
+  /** A server that the registry or a plugin names. */
+  record Registered(Surroundings hub) implements Provenance {
+    @Override
+    public ServerPool pool() {
+      return hub.pool();
+    }
+
+    @Override
+    public Launch resolve(ServerEntry entry, Seat seat) throws PatchbayException {
+      return Resolver.resolve(
+          entry, seat.variables(), seat.project().folder(), hub.home(), hub.secrets());
+    }
+
+    @Override
+    public Problem gone(ServerEntry entry) {
+      return new Problem(
+          "server_removed",
+          "server \"" + entry.name() + "\" was removed or disabled",
+          "see: patchbay list");
+    }
+
+    @Override
+    public String key(ServerEntry entry) {
+      return entry.name().value();
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.patchbay.hub.sessions;
+
+import dev.patchbay.persist.catalog.Digest;
+import java.time.Duration;
+import java.io.IOException;
+import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.protocol.json.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.OptionalLong;
+import dev.patchbay.api.PatchbayException;
+import java.nio.file.Path;
+import dev.patchbay.hub.process.ProcessMark;
+import java.util.UUID;
+/**
+ * One process on one slot, from when it is found until it ends. The next to take the slot is
+ * another of these. Any thread may read it; it changes under the monitor.
+ */
+public final class LiveSession {
+  private static final int ID_DIGITS = 8;
+  private static final Duration DIAL_PATIENCE = Duration.ofSeconds(5);
+
+  private final SlotAddress at;
+  private final OptionalLong listener;
+  private final String id;
+  private volatile Nameplate nameplate;
+  private volatile boolean greeted;
+  private volatile boolean over;
+
+  /** {@code listener} is the process that the system says listens there. */
+  LiveSession(SlotAddress at, OptionalLong listener) {
+    Optional<String> mark =
+        listener.isPresent() ? ProcessMark.of(listener.getAsLong()) : Optional.empty();
+    this.at = at;
+    this.listener = mark.isPresent() ? listener : OptionalLong.empty();
+    // A process that cannot be told from others is never recognised, and so never mistaken.
+    String process = mark.orElseGet(() -> UUID.randomUUID().toString());
+    this.id = at.number() + "-" + Digest.of(List.of(process)).substring(0, ID_DIGITS);
+    this.nameplate = Nameplate.of(this.listener);
+  }
+
+  /** The slot and a digest of the process. It holds from one hub to the next. */
+  public String id() {
+    return id;
+  }
+
+  public int slot() {
+    return at.number();
+  }
+
+  /** The real path of its working directory, or null. */
+  public @Nullable Path cwd() {
+    return nameplate.cwd();
+  }
+
+  /** False until it has answered a handshake, as one that is stopped or stuck has not. */
+  public boolean hasAnswered() {
+    return greeted;
+  }
+
+  public Json toJson() {
+    Nameplate known = nameplate;
+    return Json.object()
+        .with("slot", slot())
+        .with("name", known.name())
+        .with("pid", known.pid() == null ? Json.NULL : Json.of(known.pid()))
+        .with("cwd", known.cwd() == null ? null : known.cwd().toString())
+        .with("id", id)
+        .with("answered", greeted);
+  }
+
+  /** Such as {@code slot 2 ("jshell", process 4711)}. */
+  public String label() {
+    Nameplate known = nameplate;
+    return "slot "
+        + slot()
+        + " ("
+        + (known.name() == null ? "unnamed" : Json.of(known.name()))
+        + (known.pid() == null ? "" : ", process " + known.pid())
+        + ")";
+  }
+
+  /**
+   * Connects to this very process. It may block, so it is not called under the monitor.
+   *
+   * @throws PatchbayException if the slot is now empty or another's
+   */
+  IpcConnection connect() throws IOException {
+    IpcConnection connection = over ? null : at.dial(DIAL_PATIENCE).orElse(null);
+    if (connection != null) {
+      if ((listener.isEmpty() || listener.equals(connection.peerPid())) && !over) {
+        return connection;
+      }
+      connection.close();
+    }
+    throw new PatchbayException(SessionProblems.ended(label()));
+  }
+
+  void answered(Nameplate stated) {
+    nameplate = stated;
+    greeted = true;
+  }
+
+  Nameplate nameplate() {
+    return nameplate;
+  }
+
+  OptionalLong listener() {
+    return listener;
+  }
+
+  SlotAddress at() {
+    return at;
+  }
+
+  void end() {
+    over = true;
+  }
+
+  boolean isOver() {
+    return over;
+  }
+}

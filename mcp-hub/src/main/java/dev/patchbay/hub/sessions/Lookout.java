@@ -1,0 +1,81 @@
+package dev.patchbay.hub.sessions;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.patchbay.hub.calls.Monitor;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+/** Knows who holds the slots of some places. The monitor guards its state. */
+final class Lookout {
+  private final Monitor monitor;
+  private final Consumer<LiveSession> changed;
+
+  /** By place, then by slot. */
+  private final Map<String, Map<Integer, SlotWatch>> watches = new HashMap<>();
+
+  private boolean closed;
+
+  /** {@code changed} is told, under the monitor, of a session that came, answered or ended. */
+  Lookout(Monitor monitor, Consumer<LiveSession> changed) {
+    this.monitor = monitor;
+    this.changed = changed;
+  }
+
+  /** Takes up the slots that have come and gone. It lists folders, and waits for no session. */
+  void look(Collection<SlotFolder> folders) {
+    for (SlotFolder folder : folders) {
+      Map<SlotAddress, String> stamps = new HashMap<>();
+      SlotAddress.in(folder).forEach(slot -> stamps.put(slot, slot.stamp()));
+      synchronized (monitor) {
+        if (!closed) {
+          update(watches.computeIfAbsent(folder.key(), key -> new TreeMap<>()), stamps);
+        }
+      }
+    }
+  }
+
+  private void update(Map<Integer, SlotWatch> known, Map<SlotAddress, String> stamps) {
+    Set<Integer> present = new HashSet<>();
+    stamps.forEach(
+        (slot, stamp) -> {
+          present.add(slot.number());
+          known
+              .computeIfAbsent(slot.number(), number -> new SlotWatch(slot, monitor, changed))
+              .seen(stamp);
+        });
+    known.entrySet().removeIf(each -> !present.contains(each.getKey()) && each.getValue().missed());
+  }
+
+  /** The sessions of some places, by slot. */
+  List<LiveSession> sessions(Collection<SlotFolder> folders) {
+    // By id, because two paths can lead to one directory.
+    Map<String, LiveSession> found = new LinkedHashMap<>();
+    in(folders)
+        .flatMap(watch -> Stream.ofNullable(watch.session()))
+        .forEach(session -> found.putIfAbsent(session.id(), session));
+    return found.values().stream().sorted(Comparator.comparingInt(LiveSession::slot)).toList();
+  }
+
+  /** True once each slot's holder has said who it is, or has had so long since it was found. */
+  boolean isSettled(Collection<SlotFolder> folders, Duration patience) {
+    return in(folders).noneMatch(watch -> watch.isPending(patience));
+  }
+
+  private Stream<SlotWatch> in(Collection<SlotFolder> folders) {
+    return folders.stream()
+        .flatMap(folder -> watches.getOrDefault(folder.key(), Map.of()).values().stream());
+  }
+
+  void close() {
+    closed = true;
+    watches.values().forEach(known -> known.values().forEach(SlotWatch::close));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.patchbay.hub.sessions;
+
+import dev.patchbay.hub.control.Control;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Meta;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalLong;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+/** What a person knows a session by. Each part is null where nothing tells it. */
+record Nameplate(@Nullable String name, @Nullable Long pid, @Nullable Path cwd) {
+  private static final int LONGEST_NAME = 100;
+
+  /** What the system tells of a process. */
+  static Nameplate of(OptionalLong process) {
+    if (process.isEmpty()) {
+      return new Nameplate(null, null, null);
+    }
+    long pid = process.getAsLong();
+    String program =
+        ProcessHandle.of(pid)
+            .flatMap(handle -> handle.info().command())
+            .map(command -> command.replaceFirst(".*[/\\\\]", ""))
+            .orElse(null);
+    return new Nameplate(program, pid, real("/proc/" + pid + "/cwd"));
+  }
+
+  /** This, overruled by what the session says in its answer to the handshake or to a discovery. */
+  Nameplate saying(Json result) {
+    Json stated = result.get("_meta").get(Control.SESSION);
+    String said =
+        Stream.of(stated, result.get("serverInfo"), result.get("_meta").get(Meta.SERVER_INFO))
+            .map(holder -> holder.get("name").text("").strip())
+            .filter(text -> !text.isEmpty())
+            .findFirst()
+            .orElse(null);
+    long saidPid = stated.get("pid").number(0);
+    Path saidCwd = real(stated.get("cwd").text(""));
+    return new Nameplate(
+        said == null ? name : cut(said),
+        saidPid > 0 ? Long.valueOf(saidPid) : pid,
+        saidCwd == null ? cwd : saidCwd);
+  }
+
+  private static String cut(String text) {
+    int length = Math.min(text.codePointCount(0, text.length()), LONGEST_NAME);
+    return text.substring(0, text.offsetByCodePoints(0, length));
+  }
+
+  private static @Nullable Path real(String folder) {
+    try {
+      Path path = Path.of(folder);
+      return path.isAbsolute() ? path.toRealPath() : null;
+    } catch (IOException | InvalidPathException notHere) {
+      return null;
+    }
+  }
+}

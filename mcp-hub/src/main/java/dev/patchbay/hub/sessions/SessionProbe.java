@@ -1,0 +1,63 @@
+package dev.patchbay.hub.sessions;
+
+import dev.patchbay.codemode.search.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.protocol.stream.FrameWriter;
+import java.io.IOException;
+import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.mcp.Meta;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.mcp.ProtocolVersion;
+import dev.patchbay.protocol.rpc.Frame;
+
+/** Asks a session who it is, in whichever era it speaks. */
+final class SessionProbe {
+  private static final int MOST_BYTES = 4 << 20;
+
+  /** A handshake is preceded by a few log messages at most. */
+  private static final int MOST_FRAMES = 1000;
+
+  private static final Json CLIENT =
+      Json.object().with("name", "patchbay-probe").with("version", "1");
+
+  private SessionProbe() {}
+
+  /** Blocks until the session answers or the connection is closed; missing if it refuses. */
+  static Json ask(IpcConnection connection) throws IOException {
+    FrameReader reader = new FrameReader(connection.input(), Budget.unlimited(), MOST_BYTES, false);
+    FrameWriter writer = new FrameWriter(connection.output());
+    Json hello =
+        Json.object()
+            .with("protocolVersion", ProtocolVersion.STATELESS.forHandshake().date())
+            .with("capabilities", Json.object())
+            .with("clientInfo", CLIENT);
+    writer.send(Message.request(Json.of(1), Methods.INITIALIZE, hello).json());
+    Message answer = response(reader);
+    if (answer.isError()) {
+      Json meta =
+          Json.object()
+              .with(Meta.VERSION, ProtocolVersion.STATELESS.date())
+              .with(Meta.CLIENT_INFO, CLIENT)
+              .with(Meta.CAPABILITIES, Json.object());
+      writer.send(
+          Message.request(Json.of(2), Methods.DISCOVER, Json.object().with("_meta", meta)).json());
+      answer = response(reader);
+    }
+    return answer.result();
+  }
+
+  private static Message response(FrameReader reader) throws IOException {
+    for (int i = 0; i < MOST_FRAMES; i++) {
+      Frame frame = reader.read();
+      if (frame == null) {
+        break;
+      }
+      if (frame instanceof Message message && message.isResponse()) {
+        return message;
+      }
+    }
+    throw new IOException("the session gave no answer");
+  }
+}

@@ -1,0 +1,64 @@
+package dev.patchbay.hub.sessions;
+
+import java.util.stream.Collectors;
+import dev.patchbay.protocol.json.Json;
+import java.util.List;
+import dev.patchbay.api.Problem;
+/** The words for why a call reaches no session. They suit a model and a person at a shell alike. */
+public final class SessionProblems {
+  private static final String LIST = "patchbay__list_sessions or \"patchbay sessions\"";
+
+  private SessionProblems() {}
+
+  public static Problem none() {
+    return new Problem(
+        "no_session",
+        "no live session is running",
+        "the user can start one with \"patchbay jshell\" or \"patchbay session -- COMMAND\"");
+  }
+
+  /** {@code how} says how this client names a session. */
+  public static Problem undecided(List<LiveSession> sessions, String how) {
+    return new Problem(
+        "session_not_chosen", "several sessions are live, and none is chosen:" + listed(sessions), how);
+  }
+
+  /** Two socket directories can each have a slot of one number. */
+  public static Problem ambiguous(List<LiveSession> sessions) {
+    return new Problem(
+        "session_not_chosen",
+        "several sessions have that slot:" + listed(sessions),
+        "name one by its id");
+  }
+
+  public static Problem unknown(String name, List<LiveSession> sessions) {
+    return new Problem(
+        "unknown_session",
+        "no live session has the slot or id "
+            + Json.of(name)
+            + (sessions.isEmpty() ? "" : "; these are live:" + listed(sessions)),
+        "it may have ended, and its state with it; see " + LIST);
+  }
+
+  public static Problem ended(String label) {
+    return ended(label, "choose another; see " + LIST);
+  }
+
+  /** {@code how} says how this client names a session. */
+  public static Problem ended(String label, String how) {
+    return new Problem(
+        "session_ended", "the session in " + label + " has ended, and its state with it", how);
+  }
+
+  private static String listed(List<LiveSession> sessions) {
+    return sessions.stream()
+        .map(
+            session ->
+                "\n  "
+                    + session.label()
+                    + ", id "
+                    + session.id()
+                    + (session.cwd() == null ? "" : ", in " + Json.of(session.cwd().toString())))
+        .collect(Collectors.joining());
+  }
+}

@@ -1,0 +1,21 @@
+package dev.patchbay.ipc.socket;
+
+import java.io.IOException;
+import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.ipc.directory.LocalUser;
+import java.nio.file.Path;
+import dev.patchbay.ipc.directory.SocketDirectory;
+import static java.util.Objects.requireNonNull;
+/** Clears away what a crashed listener leaves behind. */
+public final class DeadSockets {
+  private DeadSockets() {}
+
+  /** Removes the socket unless a process listens on it. Other providers leave nothing behind. */
+  public static void remove(IpcProvider ipc, String address) throws IOException {
+    if (ipc instanceof UnixSocketProvider) {
+      Path socket = Path.of(address);
+      UnixListener.sweep(
+          new SocketDirectory(requireNonNull(socket.getParent()), LocalUser.current()), socket);
+    }
+  }
+}
