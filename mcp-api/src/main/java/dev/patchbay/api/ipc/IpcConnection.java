@@ -1,5 +1,6 @@
 package dev.patchbay.api.ipc;
 
+import java.util.OptionalLong;
 import java.io.Closeable;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -10,4 +11,9 @@ public interface IpcConnection extends Closeable {
   InputStream input();
 
   OutputStream output();
+
+  /** The process at the other end, where the system tells. */
+  default OptionalLong peerPid() {
+    return OptionalLong.empty();
+  }
 }

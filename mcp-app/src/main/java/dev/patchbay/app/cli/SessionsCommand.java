@@ -1,6 +1,5 @@
 package dev.patchbay.app.cli;
 
-import dev.patchbay.app.terminal.Table;
 import dev.patchbay.hub.Sessions;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.EnumSet;
 import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.protocol.json.Json;
-import dev.patchbay.plugins.hooks.Launch;
+import dev.patchbay.hub.launch.Launch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import dev.patchbay.protocol.mcp.ListKind;

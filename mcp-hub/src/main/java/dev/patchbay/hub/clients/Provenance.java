@@ -2,7 +2,7 @@ package dev.patchbay.hub.clients;
 
 import java.util.List;
 import dev.patchbay.protocol.json.Json;
-import dev.patchbay.plugins.hooks.Launch;
+import dev.patchbay.hub.launch.Launch;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.launch.Resolver;

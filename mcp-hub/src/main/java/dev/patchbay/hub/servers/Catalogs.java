@@ -75,8 +75,7 @@ public final class Catalogs implements AutoCloseable {
       disk.save(key.server(), key.catalog(), key.project(), catalog);
     } finally {
       synchronized (this) {
-        if (!unsaved.remove(key, catalog)) {
-          later(disk -> flush(disk, key));
+        if (!unsaved.remove(key, catalog)) { later(again -> flush(again, key));
         }
       }
     }

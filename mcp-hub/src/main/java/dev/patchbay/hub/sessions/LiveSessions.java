@@ -5,7 +5,7 @@ import java.util.Collection;
 import java.time.Duration;
 import java.util.HashMap;
 import dev.patchbay.api.ipc.IpcProvider;
-import dev.patchbay.plugins.hooks.Launch;
+import dev.patchbay.hub.launch.Launch;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

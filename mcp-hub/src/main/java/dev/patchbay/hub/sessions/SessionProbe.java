@@ -1,6 +1,6 @@
 package dev.patchbay.hub.sessions;
 
-import dev.patchbay.codemode.search.Budget;
+import dev.patchbay.protocol.stream.Budget;
 import dev.patchbay.protocol.stream.FrameReader;
 import dev.patchbay.protocol.stream.FrameWriter;
 import java.io.IOException;

@@ -1,0 +1,104 @@
+package dev.patchbay.app;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import dev.patchbay.protocol.json.Json;
+import java.util.List;
+import dev.patchbay.app.rig.LiveFixtures;
+import java.util.Map;
+import dev.patchbay.app.rig.OnImage;
+import java.nio.file.Path;
+import dev.patchbay.app.rig.Sandbox;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import java.util.TreeMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.patchbay.app.rig.LiveFixtures.Live;
+
+/** Sessions in other languages, as the manual has them, and the commands that find them. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class SessionConventionIT extends OnImage {
+  private final LiveFixtures sessions = new LiveFixtures(box);
+
+  private List<Json> listed() throws Exception {
+    return box.ok("sessions", "--json").json().get("sessions").elements();
+  }
+
+  private List<String> sockets() throws IOException {
+    try (Stream<Path> files = Files.walk(box.folder("tmp"))) {
+      return files.map(file -> file.getFileName().toString()).filter(name -> name.matches("session-.*|\\.new-.*")).toList();
+    }
+  }
+
+  @Test
+  void findsAndCallsThePythonAndNodeSessionsOfTheManual() throws Exception {
+    Live python = sessions.run("python3", box.project, List.of("-ui", sessions.example("python", "live.py").toString()));
+    assertThat(python.slot()).isEqualTo(1);
+    Live node = sessions.run("node", box.folder("web"), List.of(sessions.example("ts", "live.mts").toString()));
+    assertThat(node.slot()).isEqualTo(2);
+    python.type("total = 6 * 7; print(total)");
+    python.await("42");
+    node.type("total = 6 * 9");
+    node.await("54");
+
+    assertThat(listed())
+        .map(session -> session.without("id").toString())
+        .containsExactly(
+            json("{'slot':1,'name':'python','pid':%d,'cwd':'%s','answered':true}", python.pid(), box.project),
+            json("{'slot':2,'name':'node','pid':%d,'cwd':'%s','answered':true}", node.pid(), box.folder("web")));
+    assertThat(box.state).as("no hub has run").doesNotExist();
+
+    assertThat(box.ok("call", "session", "read", "name=total").out()).isEqualTo("42\n");
+    assertThat(box.ok("call", "session__read", "name=total", "--slot", "2").out()).isEqualTo("54\n");
+    Sandbox.Run undecided = box.run(box.command("tools", "session").directory(box.folder("else").toFile()));
+    assertThat(undecided.exit()).isEqualTo(1);
+    assertThat(undecided.err()).contains("slot 1 (\"python\"", "slot 2 (\"node\"", "--slot");
+
+    python.quit();
+    node.quit();
+    assertThat(sockets()).isEmpty();
+  }
+
+  @Test
+  void givesFiftySessionsFiftySlotsAndReusesJustThoseOfTheKilled() throws Exception {
+    Map<Integer, Live> first = startTogether(50);
+    assertThat(first.keySet()).isEqualTo(IntStream.rangeClosed(1, 50).boxed().collect(Collectors.toSet()));
+    Set<Integer> killed = first.keySet().stream().filter(slot -> slot % 2 == 0).collect(Collectors.toSet());
+    for (int slot : killed) {
+      first.get(slot).kill();
+    }
+
+    Map<Integer, Live> second = startTogether(25);
+
+    assertThat(second.keySet()).isEqualTo(killed);
+    first.putAll(second);
+    assertThat(listed())
+        .map(session -> session.get("pid").number(0))
+        .isEqualTo(first.values().stream().map(Live::pid).toList());
+  }
+
+  private Map<Integer, Live> startTogether(int count) throws IOException {
+    List<Live> started = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      started.add(sessions.launch("many", box.project));
+    }
+    Map<Integer, Live> bySlot = new TreeMap<>();
+    for (Live live : started) {
+      assertThat(bySlot.put(live.slot(), live)).isNull();
+    }
+    return bySlot;
+  }
+
+  @Test
+  void clearsAwayADeadSlotForSessionsThatCannotReclaim() throws Exception {
+    sessions.start("crashed").kill();
+    assertThat(sockets()).containsExactly("session-1.sock");
+    assertThat(listed()).isEmpty();
+    assertThat(sockets()).isEmpty();
+  }
+}

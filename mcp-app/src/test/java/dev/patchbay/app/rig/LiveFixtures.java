@@ -1,0 +1,107 @@
+package dev.patchbay.app.rig;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+/** Starts live sessions in a sandbox, from the examples as the manual prints them. */
+public record LiveFixtures(Sandbox box) {
+
+  /** A session's process. Closing its input ends it cleanly. */
+  public record Live(Process process) {
+    public long pid() {
+      return process.pid();
+    }
+
+    /** Waits until it listens. */
+    public int slot() throws IOException {
+      return Integer.parseInt(await("live on ").replaceFirst(".*session-(\\d+)\\.sock", "$1"));
+    }
+
+    /** Reads its output up to a line that holds these words. */
+    public String await(String words) throws IOException {
+      String line = "";
+      while (!line.contains(words)) {
+        line = process.inputReader(UTF_8).readLine();
+        assertThat(line).as("a line with \"%s\"", words).isNotNull();
+      }
+      return line;
+    }
+
+    public void type(String line) throws IOException {
+      process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+      process.getOutputStream().flush();
+    }
+
+    public void quit() throws Exception {
+      process.getOutputStream().close();
+      assertThat(process.waitFor(Await.PATIENCE)).isTrue();
+    }
+
+    public void kill() throws InterruptedException {
+      process.destroyForcibly().waitFor();
+    }
+
+    public void signal(String name) throws Exception {
+      assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start().waitFor())
+          .isZero();
+    }
+  }
+
+  /** The fixture session, once it listens. */
+  public Live start(String name, Path cwd, String... flags) throws IOException {
+    Live live = launch(name, cwd, flags);
+    live.slot();
+    return live;
+  }
+
+  public Live start(String name) throws IOException {
+    return start(name, box.folder(name));
+  }
+
+  /** The fixture session, which may not listen yet. */
+  public Live launch(String name, Path cwd, String... flags) throws IOException {
+    example("python", "live.py");
+    List<String> words = new ArrayList<>();
+    words.add(Path.of("src/test/resources/sessions/fixture.py").toAbsolutePath().toString());
+    words.add(name);
+    Collections.addAll(words, flags);
+    return run("python3", cwd, words);
+  }
+
+  /** Saves the manual's example in a language, and gives the file. */
+  public Path example(String language, String name) throws IOException {
+    Path file = box.folder("examples").resolve(name);
+    if (!Files.exists(file)) {
+      Matcher block =
+          Pattern.compile("(?ms)^```" + language + "\n(.*?)^```")
+              .matcher(Files.readString(Path.of("../docs/sessions.md")));
+      assertThat(block.find()).isTrue();
+      Files.writeString(file, block.group(1));
+    }
+    return file;
+  }
+
+  public Live run(String program, Path cwd, List<String> words) throws IOException {
+    Optional<Path> found =
+        Stream.of(("/usr/bin:" + System.getenv("PATH")).split(":", -1))
+            .skip(program.equals("node") ? 1 : 0) // The system's Node is often too old.
+            .map(folder -> Path.of(folder, program))
+            .filter(Files::isExecutable)
+            .findFirst();
+    assumeTrue(found.isPresent() || System.getenv("CI") != null, "needs " + program);
+    ProcessBuilder builder = box.command().directory(cwd.toFile()).redirectErrorStream(true);
+    builder.command(Stream.concat(Stream.of(found.orElseThrow().toString()), words.stream()).toList());
+    builder.environment().put("PYTHONPATH", box.folder("examples").toString());
+    return new Live(box.start(builder));
+  }
+}
