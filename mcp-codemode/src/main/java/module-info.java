@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Tool search, and typed wrappers for tools. */
 @NullMarked
+@SuppressWarnings("module") // The application is compiled after this module.
 module dev.patchbay.codemode {
   requires transitive dev.patchbay.api;
   requires transitive dev.patchbay.persist;
@@ -12,14 +13,13 @@ module dev.patchbay.codemode {
   requires org.apache.lucene.core;
   requires static org.jspecify;
 
-  exports dev.patchbay.codemode.wrappers;
-
-  uses dev.patchbay.api.wrappers.WrapperLanguage;
+  exports dev.patchbay.codemode.wrappers to
+      dev.patchbay.app;
 
   provides dev.patchbay.api.wrappers.WrapperLanguage with
       dev.patchbay.codemode.jvm.JavaLanguage,
       dev.patchbay.codemode.python.PythonLanguage,
       dev.patchbay.codemode.typescript.TypeScriptLanguage;
-  provides dev.patchbay.hub.search.ToolSearch with
+  provides dev.patchbay.api.search.ToolSearch with
       dev.patchbay.codemode.search.LuceneSearch;
 }

@@ -17,11 +17,9 @@ module dev.patchbay.hub {
   exports dev.patchbay.hub.front;
   exports dev.patchbay.hub.launch;
   exports dev.patchbay.hub.oauth;
-  exports dev.patchbay.hub.search;
   exports dev.patchbay.hub.web;
 
   // The plugin module provides this, and so is resolved wherever it is on the module path.
   uses dev.patchbay.api.environment.EnvironmentProvider;
   uses dev.patchbay.api.scripts.ScriptEngine;
-  uses dev.patchbay.hub.search.ToolSearch;
 }

@@ -8,7 +8,7 @@ import dev.patchbay.api.scripts.ScriptOutcome;
 import dev.patchbay.codemode.js.wire.Job;
 import dev.patchbay.codemode.js.wire.Packet;
 import dev.patchbay.protocol.json.Json;
-import dev.patchbay.testkit.SampleTools;
+import dev.patchbay.testkit.rig.SampleTools;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.patchbay.plugins.ssh;
 
 import dev.patchbay.api.environment.EnvironmentProvider;
 import dev.patchbay.testkit.EnvironmentContract;
-import dev.patchbay.testkit.LoopbackSshd;
+import dev.patchbay.testkit.rig.LoopbackSshd;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
