@@ -1,21 +1,22 @@
 package dev.patchbay.app;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.patchbay.app.rig.Await;
-import java.nio.file.Files;
+import dev.patchbay.app.rig.Client;
 import dev.patchbay.app.rig.HttpHub;
-import dev.patchbay.protocol.json.Json;
-import java.util.List;
 import dev.patchbay.app.rig.LiveFixtures;
-import dev.patchbay.hub.control.Names;
+import dev.patchbay.app.rig.LiveFixtures.Live;
 import dev.patchbay.app.rig.OnImage;
+import dev.patchbay.app.rig.WebClient;
+import dev.patchbay.hub.control.Names;
+import dev.patchbay.protocol.json.Json;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import dev.patchbay.app.rig.WebClient;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.patchbay.app.rig.LiveFixtures.Live;
-import dev.patchbay.app.rig.Client;
 
 /** AI clients at work in live sessions. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -46,8 +47,10 @@ class LiveSessionsIT extends OnImage {
   }
 
   private static Json beginHanging(Client client) throws Exception {
-    Json id = client.begin("tools/call", json("{'name':'session__hang','_meta':{'progressToken':'p'}}"));
-    assertThat(client.next("notifications/progress").get("params").get("progressToken").text()).isEqualTo("p");
+    Json id =
+        client.begin("tools/call", json("{'name':'session__hang','_meta':{'progressToken':'p'}}"));
+    assertThat(client.next("notifications/progress").get("params").get("progressToken").text())
+        .isEqualTo("p");
     return id;
   }
 
@@ -61,8 +64,10 @@ class LiveSessionsIT extends OnImage {
     client.next(CHANGED);
     String shortened = Names.shown("session", "a.name.that.needs.shortening");
     assertThat(client.toolNames())
-        .containsExactly(LIST, SELECT, WHOAMI, "session__hang", "session__ask", "session__only_repl", shortened);
-    assertThat(client.call(shortened, "{}").get("tool").text()).isEqualTo("a.name.that.needs.shortening");
+        .containsExactly(
+            LIST, SELECT, WHOAMI, "session__hang", "session__ask", "session__only_repl", shortened);
+    assertThat(client.call(shortened, "{}").get("tool").text())
+        .isEqualTo("a.name.that.needs.shortening");
 
     Json asking = client.beginCall("session__ask", "{}");
     client.reply(client.next("elicitation/create"), json("{'action':'decline'}"));
@@ -76,7 +81,8 @@ class LiveSessionsIT extends OnImage {
     assertThat(client.toolNames()).isEmpty();
     assertThat(box.ok("audit").out()).contains("session", "ask", "cancelled");
     try (Stream<Path> stored = Files.walk(box.state)) {
-      assertThat(stored.map(box.state::relativize)).noneMatch(file -> file.toString().contains("session"));
+      assertThat(stored.map(box.state::relativize))
+          .noneMatch(file -> file.toString().contains("session"));
     }
   }
 
@@ -85,16 +91,23 @@ class LiveSessionsIT extends OnImage {
     Live old = sessions.start("old");
     Live modern = sessions.start("modern", box.folder("modern"), "stateless");
     Client one = box.connect().initialize();
-    Client two = box.connect(box.command("connect").directory(box.folder("old").toFile())).initialize();
+    Client two =
+        box.connect(box.command("connect").directory(box.folder("old").toFile())).initialize();
 
-    assertThat(one.toolNames()).contains("session__only_old", "session__only_modern").doesNotHaveDuplicates();
-    assertThat(refusal(one, WHOAMI, "{}")).contains("slot 1 (\"old\"", "slot 2 (\"modern, as stated\"", SELECT);
-    assertThat(refusal(one, SELECT, json("{'slot':7}"))).contains("no live session has the slot or id \"7\"");
+    assertThat(one.toolNames())
+        .contains("session__only_old", "session__only_modern")
+        .doesNotHaveDuplicates();
+    assertThat(refusal(one, WHOAMI, "{}"))
+        .contains("slot 1 (\"old\"", "slot 2 (\"modern, as stated\"", SELECT);
+    assertThat(refusal(one, SELECT, json("{'slot':7}")))
+        .contains("no live session has the slot or id \"7\"");
     assertThat(refusal(one, SELECT, "{}")).contains("needs \"slot\"");
     Json chosen = one.call(SELECT, json("{'slot':2}"));
     assertThat(chosen.get("cwd").text()).isEqualTo("/");
     assertThat(chosen.get("instructions").text()).isEqualTo("This is modern.");
-    assertThat(one.toolNames()).contains("session__only_modern").doesNotContain("session__only_old");
+    assertThat(one.toolNames())
+        .contains("session__only_modern")
+        .doesNotContain("session__only_old");
 
     beginHanging(two);
     assertThat(one.pidOf("session")).isEqualTo(modern.pid());
@@ -115,7 +128,8 @@ class LiveSessionsIT extends OnImage {
 
     Json inFlight = beginHanging(client);
     first.kill();
-    assertThat(Client.errorOf(client.response(inFlight))).contains("slot 1 (\"first\"", "may have had effects");
+    assertThat(Client.errorOf(client.response(inFlight)))
+        .contains("slot 1 (\"first\"", "may have had effects");
     nearer.quit();
     Live successor = sessions.launch("successor", box.project);
     assertThat(successor.slot()).isEqualTo(1);
@@ -131,23 +145,44 @@ class LiveSessionsIT extends OnImage {
   void aStatelessClientNamesTheSessionInTheCall() throws Exception {
     Live one = sessions.start("one");
     Client client = box.connect();
-    assertThat(statelessCall(client, WHOAMI, "{}").get("structuredContent").get("pid").number(0)).isEqualTo(one.pid());
+    assertThat(statelessCall(client, WHOAMI, "{}").get("structuredContent").get("pid").number(0))
+        .isEqualTo(one.pid());
     Live two = sessions.start("two");
     List<Json> tools = stateless(client, "tools/list", "{}").get("tools").elements();
-    assertThat(tools).map(tool -> tool.get("name").text()).contains(LIST, "session__only_two").doesNotContain(SELECT);
-    assertThat(tools.getLast().get("inputSchema").get("properties").has("patchbay_session")).isTrue();
+    assertThat(tools)
+        .map(tool -> tool.get("name").text())
+        .contains(LIST, "session__only_two")
+        .doesNotContain(SELECT);
+    assertThat(tools.getLast().get("inputSchema").get("properties").has("patchbay_session"))
+        .isTrue();
     assertThat(refusal(statelessCall(client, WHOAMI, "{}"))).contains("patchbay_session");
-    assertThat(statelessCall(client, WHOAMI, json("{'patchbay_session':2,'x':1}")).get("structuredContent").toString())
-        .isEqualToIgnoringWhitespace(json("{'pid':%d,'tool':'whoami','arguments':{'x':1}}", two.pid()));
+    assertThat(
+            statelessCall(client, WHOAMI, json("{'patchbay_session':2,'x':1}"))
+                .get("structuredContent")
+                .toString())
+        .isEqualToIgnoringWhitespace(
+            json("{'pid':%d,'tool':'whoami','arguments':{'x':1}}", two.pid()));
 
-    Json id = statelessCall(client, LIST, "{}").get("structuredContent").get("sessions").elements().getFirst().get("id");
+    Json id =
+        statelessCall(client, LIST, "{}")
+            .get("structuredContent")
+            .get("sessions")
+            .elements()
+            .getFirst()
+            .get("id");
     one.quit();
     two.quit();
     Live successor = sessions.start("successor");
-    assertThat(refusal(statelessCall(client, WHOAMI, json("{'patchbay_session':%s}", id)))).contains("no live session has");
+    assertThat(refusal(statelessCall(client, WHOAMI, json("{'patchbay_session':%s}", id))))
+        .contains("no live session has");
     assertThat(refusal(statelessCall(client, WHOAMI, "{}"))).contains("has ended");
     for (String arguments : List.of(json("{'patchbay_session':'1'}"), "{}")) {
-      assertThat(statelessCall(client, WHOAMI, arguments).get("structuredContent").get("pid").number(0)).isEqualTo(successor.pid());
+      assertThat(
+              statelessCall(client, WHOAMI, arguments)
+                  .get("structuredContent")
+                  .get("pid")
+                  .number(0))
+          .isEqualTo(successor.pid());
     }
   }
 
@@ -162,20 +197,32 @@ class LiveSessionsIT extends OnImage {
 
     for (String path : List.of("/mcp", "/profiles/all/mcp")) {
       WebClient web = hub.at(path);
-      assertThat(web.postStateless(WebClient.request(1, "tools/list", Json.object())).body()).doesNotContain("session");
+      assertThat(web.postStateless(WebClient.request(1, "tools/list", Json.object())).body())
+          .doesNotContain("session");
       for (String tool : List.of(WHOAMI, LIST)) {
-        assertThat(web.postStateless(WebClient.toolCall(2, tool, json("{'patchbay_session':1}"))).body()).contains("only under a profile");
+        assertThat(
+                web.postStateless(WebClient.toolCall(2, tool, json("{'patchbay_session':1}")))
+                    .body())
+            .contains("only under a profile");
       }
     }
     WebClient named = hub.at("/profiles/live/mcp");
-    assertThat(named.postStateless(WebClient.toolCall(3, WHOAMI, "{}")).structured().get("pid").number(0)).isEqualTo(repl.pid());
-    assertThat(named.postStateless(WebClient.toolCall(4, "session__hang", "{}")).body()).contains("hidden by this client's profile");
+    assertThat(
+            named
+                .postStateless(WebClient.toolCall(3, WHOAMI, "{}"))
+                .structured()
+                .get("pid")
+                .number(0))
+        .isEqualTo(repl.pid());
+    assertThat(named.postStateless(WebClient.toolCall(4, "session__hang", "{}")).body())
+        .contains("hidden by this client's profile");
 
     Client without = box.connect("--profile", "none").initialize();
     assertThat(without.toolNames()).isEmpty();
     assertThat(refusal(without, WHOAMI, "{}")).contains("not in profile \"none\"");
 
-    Client careful = box.connect("--profile", "careful", "--tools", "search").initialize(Client.ASKABLE);
+    Client careful =
+        box.connect("--profile", "careful", "--tools", "search").initialize(Client.ASKABLE);
     assertThat(careful.toolNames()).contains("call_tool", SELECT).doesNotContain(WHOAMI);
     Json call = careful.beginCall("call_tool", json("{'name':'%s','arguments':{}}", WHOAMI));
     Json question = careful.next("elicitation/create");
@@ -190,7 +237,8 @@ class LiveSessionsIT extends OnImage {
     stopped.signal("STOP");
     sessions.start("fine");
     Client client = box.connect().initialize();
-    Await.until("the other session's tools", () -> client.toolNames().contains("session__only_fine"));
+    Await.until(
+        "the other session's tools", () -> client.toolNames().contains("session__only_fine"));
     assertThat(client.toolNames()).doesNotContain("session__only_stopped");
     Json described = client.call(LIST, "{}").get("sessions").elements().getFirst();
     assertThat(described.get("pid").number(0)).isEqualTo(stopped.pid());

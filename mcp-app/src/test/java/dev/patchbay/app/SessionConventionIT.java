@@ -1,24 +1,25 @@
 package dev.patchbay.app;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.patchbay.protocol.json.Json;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.patchbay.app.rig.LiveFixtures;
-import java.util.Map;
+import dev.patchbay.app.rig.LiveFixtures.Live;
 import dev.patchbay.app.rig.OnImage;
-import java.nio.file.Path;
 import dev.patchbay.app.rig.Sandbox;
+import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.patchbay.app.rig.LiveFixtures.Live;
 
 /** Sessions in other languages, as the manual has them, and the commands that find them. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -31,15 +32,24 @@ class SessionConventionIT extends OnImage {
 
   private List<String> sockets() throws IOException {
     try (Stream<Path> files = Files.walk(box.folder("tmp"))) {
-      return files.map(file -> file.getFileName().toString()).filter(name -> name.matches("session-.*|\\.new-.*")).toList();
+      return files
+          .map(file -> file.getFileName().toString())
+          .filter(name -> name.matches("session-.*|\\.new-.*"))
+          .toList();
     }
   }
 
   @Test
   void findsAndCallsThePythonAndNodeSessionsOfTheManual() throws Exception {
-    Live python = sessions.run("python3", box.project, List.of("-ui", sessions.example("python", "live.py").toString()));
+    Live python =
+        sessions.run(
+            "python3",
+            box.project,
+            List.of("-ui", sessions.example("python", "live.py").toString()));
     assertThat(python.slot()).isEqualTo(1);
-    Live node = sessions.run("node", box.folder("web"), List.of(sessions.example("ts", "live.mts").toString()));
+    Live node =
+        sessions.run(
+            "node", box.folder("web"), List.of(sessions.example("ts", "live.mts").toString()));
     assertThat(node.slot()).isEqualTo(2);
     python.type("total = 6 * 7; print(total)");
     python.await("42");
@@ -49,13 +59,19 @@ class SessionConventionIT extends OnImage {
     assertThat(listed())
         .map(session -> session.without("id").toString())
         .containsExactly(
-            json("{'slot':1,'name':'python','pid':%d,'cwd':'%s','answered':true}", python.pid(), box.project),
-            json("{'slot':2,'name':'node','pid':%d,'cwd':'%s','answered':true}", node.pid(), box.folder("web")));
+            json(
+                "{'slot':1,'name':'python','pid':%d,'cwd':'%s','answered':true}",
+                python.pid(), box.project),
+            json(
+                "{'slot':2,'name':'node','pid':%d,'cwd':'%s','answered':true}",
+                node.pid(), box.folder("web")));
     assertThat(box.state).as("no hub has run").doesNotExist();
 
     assertThat(box.ok("call", "session", "read", "name=total").out()).isEqualTo("42\n");
-    assertThat(box.ok("call", "session__read", "name=total", "--slot", "2").out()).isEqualTo("54\n");
-    Sandbox.Run undecided = box.run(box.command("tools", "session").directory(box.folder("else").toFile()));
+    assertThat(box.ok("call", "session__read", "name=total", "--slot", "2").out())
+        .isEqualTo("54\n");
+    Sandbox.Run undecided =
+        box.run(box.command("tools", "session").directory(box.folder("else").toFile()));
     assertThat(undecided.exit()).isEqualTo(1);
     assertThat(undecided.err()).contains("slot 1 (\"python\"", "slot 2 (\"node\"", "--slot");
 
@@ -67,8 +83,10 @@ class SessionConventionIT extends OnImage {
   @Test
   void givesFiftySessionsFiftySlotsAndReusesJustThoseOfTheKilled() throws Exception {
     Map<Integer, Live> first = startTogether(50);
-    assertThat(first.keySet()).isEqualTo(IntStream.rangeClosed(1, 50).boxed().collect(Collectors.toSet()));
-    Set<Integer> killed = first.keySet().stream().filter(slot -> slot % 2 == 0).collect(Collectors.toSet());
+    assertThat(first.keySet())
+        .isEqualTo(IntStream.rangeClosed(1, 50).boxed().collect(Collectors.toSet()));
+    Set<Integer> killed =
+        first.keySet().stream().filter(slot -> slot % 2 == 0).collect(Collectors.toSet());
     for (int slot : killed) {
       first.get(slot).kill();
     }

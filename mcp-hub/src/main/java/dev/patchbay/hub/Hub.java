@@ -1,12 +1,10 @@
 package dev.patchbay.hub;
 
-import dev.patchbay.hub.sessions.LiveSessions;
-import dev.patchbay.api.ipc.IpcProvider;
-import dev.patchbay.persist.registry.ServerName;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
+import dev.patchbay.api.ipc.IpcProvider;
 import dev.patchbay.hub.audit.AuditLog;
 import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.clients.Directory;
@@ -25,8 +23,10 @@ import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.hub.servers.ServerPool;
 import dev.patchbay.hub.servers.ServerStatus;
 import dev.patchbay.hub.servers.Services;
+import dev.patchbay.hub.sessions.LiveSessions;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.stream.Budget;
 import java.time.Duration;
@@ -61,7 +61,7 @@ final class Hub {
   private final Edits edits;
 
   private final ServerPool pool;
- private final LiveSessions live;
+  private final LiveSessions live;
   private final Surroundings surroundings;
   private long lastSession;
 
@@ -75,13 +75,17 @@ final class Hub {
     this.shelf = Shelves.open(folders);
     this.starter = new Starter(settings, ledger, budget, shelf);
     this.catalogs = new Catalogs(folders);
-    Services services = new Services(monitor, budget, catalogs, starter, settings.version(), LINGER);
- this.pool = new ServerPool(services);
- this.live = new LiveSessions(ipc, settings.variables(), services);
+    Services services =
+        new Services(monitor, budget, catalogs, starter, settings.version(), LINGER);
+    this.pool = new ServerPool(services);
+    this.live = new LiveSessions(ipc, settings.variables(), services);
     this.surroundings =
         new Surroundings(
             monitor,
-            budget, pool, live, directory,
+            budget,
+            pool,
+            live,
+            directory,
             secrets,
             audit,
             engines,
@@ -191,8 +195,8 @@ final class Hub {
   void sweep() {
     flushAudit();
     edits.takeUp();
- live.sweep();
- synchronized (monitor) {
+    live.sweep();
+    synchronized (monitor) {
       sessions.forEach(Session::sweep);
       pool.sweep();
     }
@@ -240,7 +244,7 @@ final class Hub {
   void shutDown() throws InterruptedException {
     synchronized (monitor) {
       live.close();
- pool.close();
+      pool.close();
       monitor.await(pool::isQuiet, CLOSE_PATIENCE);
     }
     engines.close();

@@ -1,9 +1,9 @@
 package dev.patchbay.api.ipc;
 
-import java.util.OptionalLong;
 import java.io.Closeable;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.OptionalLong;
 
 /** A two-way byte stream. One thread may read while another writes; closing wakes both. */
 public interface IpcConnection extends Closeable {

@@ -1,6 +1,5 @@
 package dev.patchbay.app.cli;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.patchbay.api.Nearest;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -40,7 +40,10 @@ import picocli.CommandLine.Parameters;
     })
 final class CallCommand extends ClientCommand {
 
-  @Parameters(index = "0", paramLabel = "SERVER", description = "The server, or \"session\" for a live session.")
+  @Parameters(
+      index = "0",
+      paramLabel = "SERVER",
+      description = "The server, or \"session\" for a live session.")
   String server = "";
 
   @Parameters(index = "1", arity = "0..1", paramLabel = "TOOL", description = "The tool.")
@@ -59,12 +62,19 @@ final class CallCommand extends ClientCommand {
           "Arguments as a JSON object, or - to read one from standard input. K=V overrides them.")
   String args = "{}";
 
-  @Option(names = "--slot", paramLabel = "SLOT", description = "With the server \"session\": the slot or id of the live session.")
+  @Option(
+      names = "--slot",
+      paramLabel = "SLOT",
+      description = "With the server \"session\": the slot or id of the live session.")
   @Nullable String slot;
 
-  @Override @Nullable String slot() { return slot; }
+  @Override
+  @Nullable String slot() {
+    return slot;
+  }
 
-  @Override public Integer call() throws IOException {
+  @Override
+  public Integer call() throws IOException {
     splitName();
     Json base =
         ToolArguments.parseObject(
@@ -131,10 +141,15 @@ final class CallCommand extends ClientCommand {
       throw new PatchbayException(hidden);
     }
     if (found == null && server.equals(ServerName.SESSION.value())) {
-      throw new PatchbayException("unknown_tool", "the live session has no tool named " + Json.of(tool),
-        Nearest.hint(own, byName.keySet()) + "see: patchbay tools session" + (slot == null ? "" : " --slot " + slot));
+      throw new PatchbayException(
+          "unknown_tool",
+          "the live session has no tool named " + Json.of(tool),
+          Nearest.hint(own, byName.keySet())
+              + "see: patchbay tools session"
+              + (slot == null ? "" : " --slot " + slot));
     }
-    if (found == null) { throw new PatchbayException(
+    if (found == null) {
+      throw new PatchbayException(
           "unknown_tool",
           "server \"" + server + "\" has no tool named " + Json.of(tool),
           Nearest.hint(own, byName.keySet())

@@ -1,13 +1,13 @@
 package dev.patchbay.app.cli;
 
-import dev.patchbay.persist.registry.ServerName;
-import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.app.dial.HubLink;
 import dev.patchbay.app.dial.HubLocator;
 import dev.patchbay.app.dial.McpClient;
+import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.ToolMode;
+import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.rpc.Message;
@@ -32,7 +32,9 @@ abstract class ClientCommand extends ReportingCommand {
   @Nullable String profile;
 
   /** The slot or id of the live session that the user named, or null. */
-  @Nullable String slot() { return null; }
+  @Nullable String slot() {
+    return null;
+  }
 
   /** Sends the hub a request for one server, or for all if it is null. */
   final HubLink open(String method, @Nullable String server) throws IOException {
@@ -56,7 +58,9 @@ abstract class ClientCommand extends ReportingCommand {
 
   private Attach asClient(@Nullable String server) throws UsageException {
     if (slot() != null && !ServerName.SESSION.value().equals(server)) {
-      throw new UsageException("--slot chooses among live sessions", "give \"session\" as the server, or leave --slot out");
+      throw new UsageException(
+          "--slot chooses among live sessions",
+          "give \"session\" as the server, or leave --slot out");
     }
     Attach client = invocation().asClient(server, project, true).inProfile(profile);
     return client.selecting(client.selection().inSession(slot()));

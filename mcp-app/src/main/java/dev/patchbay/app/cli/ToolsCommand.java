@@ -33,12 +33,19 @@ final class ToolsCommand extends ClientCommand {
       description = "Chart what each server, or each tool of one, costs in a model's context.")
   boolean tokens;
 
-  @Option(names = "--slot", paramLabel = "SLOT", description = "With the server \"session\": the slot or id of the live session.")
+  @Option(
+      names = "--slot",
+      paramLabel = "SLOT",
+      description = "With the server \"session\": the slot or id of the live session.")
   @Nullable String slot;
 
-  @Override @Nullable String slot() { return slot; }
+  @Override
+  @Nullable String slot() {
+    return slot;
+  }
 
-  @Override public Integer call() throws IOException {
+  @Override
+  public Integer call() throws IOException {
     Json listed;
     try (HubLink link = open(Control.ATTACH, server)) {
       listed = clientOn(link, ignored -> {}).listTools();

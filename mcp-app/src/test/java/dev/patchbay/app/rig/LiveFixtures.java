@@ -1,18 +1,20 @@
 package dev.patchbay.app.rig;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Starts live sessions in a sandbox, from the examples as the manual prints them. */
 public record LiveFixtures(Sandbox box) {
 
@@ -100,7 +102,8 @@ public record LiveFixtures(Sandbox box) {
             .findFirst();
     assumeTrue(found.isPresent() || System.getenv("CI") != null, "needs " + program);
     ProcessBuilder builder = box.command().directory(cwd.toFile()).redirectErrorStream(true);
-    builder.command(Stream.concat(Stream.of(found.orElseThrow().toString()), words.stream()).toList());
+    builder.command(
+        Stream.concat(Stream.of(found.orElseThrow().toString()), words.stream()).toList());
     builder.environment().put("PYTHONPATH", box.folder("examples").toString());
     return new Live(box.start(builder));
   }

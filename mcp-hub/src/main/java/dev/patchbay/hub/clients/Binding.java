@@ -7,7 +7,6 @@ import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.launch.Launch;
-import dev.patchbay.hub.launch.Resolver;
 import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.hub.servers.Seat;
 import dev.patchbay.hub.servers.Tenant;
@@ -41,7 +40,7 @@ final class Binding implements Tenant {
 
   private final Session session;
   private final Provenance provenance;
- private final Surroundings hub;
+  private final Surroundings hub;
   private final Map<String, Boolean> subscriptions = new LinkedHashMap<>();
 
   /** By the server's own URI, the name under which the client subscribed, where that differs. */
@@ -66,7 +65,7 @@ final class Binding implements Tenant {
   private boolean closed;
 
   Binding(Session session, ToolGate gate, Provenance provenance, Surroundings hub) {
- this.provenance = provenance;
+    this.provenance = provenance;
     this.session = session;
     this.gate = gate;
     this.hub = hub;
@@ -91,8 +90,7 @@ final class Binding implements Tenant {
     seat = session.seat();
     Instance target = null;
     try {
-      launch =
-          provenance.resolve(entry, seat);
+      launch = provenance.resolve(entry, seat);
       problem = null;
       target = provenance.pool().place(entry, launch, seat);
     } catch (PatchbayException e) {
@@ -120,8 +118,7 @@ final class Binding implements Tenant {
   Set<ListKind> close() {
     closed = true;
     Catalog before = catalog();
-    problem =
-        provenance.gone(gate.entry());
+    problem = provenance.gone(gate.entry());
     moveTo(null, !session.isClosed());
     return Catalog.differences(before, null);
   }
@@ -159,8 +156,8 @@ final class Binding implements Tenant {
   /** Sends a call to the server, and its answer back in a form that the client can read. */
   void call(Call call) {
     String method = call.method();
- provenance.called();
- if (!Meta.isStateless(call.params())) {
+    provenance.called();
+    if (!Meta.isStateless(call.params())) {
       call.onResult(result -> shown().readable(method, result));
     }
     if (method.equals(ListKind.TOOLS.method())) {
@@ -243,10 +240,13 @@ final class Binding implements Tenant {
       missed.add(kind);
     }
     List<Json> items = shown().list(kind).get(kind.field()).elements();
- return kind == ListKind.TOOLS ? provenance.present(items) : items; }
+    return kind == ListKind.TOOLS ? provenance.present(items) : items;
+  }
 
- /** The tools that are not hidden, for a client that looks them up. */
- List<Json> toolsForLookup() { return provenance.present(shown().tools()); }
+  /** The tools that are not hidden, for a client that looks them up. */
+  List<Json> toolsForLookup() {
+    return provenance.present(shown().tools());
+  }
 
   Shown shown() {
     return new Shown(catalog(), gate, seat.profile().version());
@@ -275,9 +275,11 @@ final class Binding implements Tenant {
     return gate.entry().name().value();
   }
 
-  String key() { return provenance.key(gate.entry()); }
+  String key() {
+    return provenance.key(gate.entry());
+  }
 
- @Nullable Instance instance() {
+  @Nullable Instance instance() {
     return instance;
   }
 

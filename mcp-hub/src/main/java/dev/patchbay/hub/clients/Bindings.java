@@ -1,7 +1,5 @@
 package dev.patchbay.hub.clients;
 
-import java.util.ArrayList;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,11 +15,13 @@ import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;
 import dev.patchbay.protocol.rpc.ErrorCodes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A session's binding to each server that it can see, by name. Guarded by the monitor. */
@@ -29,12 +29,14 @@ final class Bindings {
   private final Session session;
   private final Surroundings hub;
   private final SortedMap<String, Binding> byName = new TreeMap<>();
- private final LiveBindings live;
- private final LiveTools liveTools;
+  private final LiveBindings live;
+  private final LiveTools liveTools;
 
-  Bindings(Session session, Surroundings hub) { this.session = session; this.hub = hub;
- this.live = new LiveBindings(session, hub);
- this.liveTools = new LiveTools(live, session, hub);
+  Bindings(Session session, Surroundings hub) {
+    this.session = session;
+    this.hub = hub;
+    this.live = new LiveBindings(session, hub);
+    this.liveTools = new LiveTools(live, session, hub);
   }
 
   /**
@@ -52,9 +54,12 @@ final class Bindings {
     visible.forEach(
         (name, gate) ->
             changed.addAll(
-                byName.computeIfAbsent(name, n -> new Binding(session, gate, new Provenance.Registered(hub), hub)).update(gate)));
+                byName
+                    .computeIfAbsent(
+                        name, n -> new Binding(session, gate, new Provenance.Registered(hub), hub))
+                    .update(gate)));
     changed.addAll(live.update(usableProfile()));
- // A client that searches is told the servers' names, and perhaps some tools, in its list.
+    // A client that searches is told the servers' names, and perhaps some tools, in its list.
     if (session.attach().selection().tools() != ToolMode.ALL && !before.equals(gates())) {
       changed.add(ListKind.TOOLS);
     }
@@ -67,9 +72,13 @@ final class Bindings {
   }
 
   /** The profile by which the client gets skills; null if it gets none. */
-  private @Nullable Profile skillsProfile() { return session.attach().server() == null ? usableProfile() : null; }
+  private @Nullable Profile skillsProfile() {
+    return session.attach().server() == null ? usableProfile() : null;
+  }
 
- private @Nullable Profile usableProfile() { try { return profile();
+  private @Nullable Profile usableProfile() {
+    try {
+      return profile();
     } catch (PatchbayException noProfile) {
       return null;
     }
@@ -122,15 +131,21 @@ final class Bindings {
     return null;
   }
 
-  @Nullable Binding get(String server) { Binding binding = byName.get(server); return binding != null ? binding : live.get(server);
+  @Nullable Binding get(String server) {
+    Binding binding = byName.get(server);
+    return binding != null ? binding : live.get(server);
   }
 
   /** Why the client cannot use a server; null if it can. */
   @Nullable Problem obstacle(String server) {
     try {
       Profile profile = profile();
-      if (byName.containsKey(server)) { return null; }
- if (server.equals(LiveBindings.NAME)) { return live.obstacle(); }
+      if (byName.containsKey(server)) {
+        return null;
+      }
+      if (server.equals(LiveBindings.NAME)) {
+        return live.obstacle();
+      }
       ServerEntry entry = hub.directory().require(server);
       return requireNonNullElse(
           exclusion(entry, profile), hub.directory().registry().unknown(server));
@@ -148,14 +163,19 @@ final class Bindings {
     Problem obstacle = obstacle(server);
     if (obstacle != null) {
       call.fail(ErrorCodes.INVALID_PARAMS, obstacle);
-      return null; } return get(server);
+      return null;
+    }
+    return get(server);
   }
 
   /** The hub's own part of a list. */
   List<Json> own(ListKind kind) {
- return kind == ListKind.TOOLS ? Stream.concat(skills(kind).stream(), liveTools.definitions().stream()).toList() : skills(kind); }
+    return kind == ListKind.TOOLS
+        ? Stream.concat(skills(kind).stream(), liveTools.definitions().stream()).toList()
+        : skills(kind);
+  }
 
- List<Json> skills(ListKind kind) {
+  List<Json> skills(ListKind kind) {
     Profile profile = skillsProfile();
     return profile == null
             || (kind == ListKind.TOOLS && !profile.tools().permits(ClientSkills.TOOL))
@@ -164,20 +184,32 @@ final class Bindings {
   }
 
   /** The servers, and the live session that calls go to. */
- List<Binding> all() { return listing(ListKind.RESOURCES); }
+  List<Binding> all() {
+    return listing(ListKind.RESOURCES);
+  }
 
- /** Those that have a part in a list. Several live sessions may, under one name. */
- List<Binding> listing(ListKind kind) { List<Binding> all = new ArrayList<>(byName.values()); all.addAll(live.listing(kind)); return all; }
+  /** Those that have a part in a list. Several live sessions may, under one name. */
+  List<Binding> listing(ListKind kind) {
+    List<Binding> all = new ArrayList<>(byName.values());
+    all.addAll(live.listing(kind));
+    return all;
+  }
 
- List<Binding> servers() { return List.copyOf(byName.values()); }
+  List<Binding> servers() {
+    return List.copyOf(byName.values());
+  }
 
- LiveBindings live() { return live; }
+  LiveBindings live() {
+    return live;
+  }
 
- LiveTools liveTools() { return liveTools; }
+  LiveTools liveTools() {
+    return liveTools;
+  }
 
   void close() {
     servers().forEach(Binding::close);
- live.close();
+    live.close();
     byName.clear();
   }
 }

@@ -2,9 +2,10 @@ package dev.patchbay.hub.clients;
 
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.front.Peer;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.rpc.Message;
-import dev.patchbay.hub.front.Peer;
+
 /** What a client's relay keeps for the next hub. Guarded by the monitor. */
 final class Keepsakes {
   private final Peer peer;

@@ -1,37 +1,41 @@
 package dev.patchbay.hub.clients;
 
-import java.util.ArrayList;
-import dev.patchbay.hub.calls.Call;
-import dev.patchbay.persist.catalog.Catalog;
-import java.time.Duration;
-import java.util.EnumSet;
-import dev.patchbay.hub.servers.Instance;
-import dev.patchbay.protocol.json.Json;
-import dev.patchbay.hub.launch.Launch;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.patchbay.protocol.mcp.ListKind;
-import dev.patchbay.hub.sessions.LiveSession;
-import dev.patchbay.hub.sessions.LiveSessions;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import static java.util.Objects.requireNonNull;
+
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
-import dev.patchbay.persist.registry.Profile;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.launch.Launch;
+import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.hub.servers.Seat;
+import dev.patchbay.hub.servers.ServerPool;
+import dev.patchbay.hub.sessions.LiveSession;
+import dev.patchbay.hub.sessions.LiveSessions;
+import dev.patchbay.hub.sessions.SessionProblems;
+import dev.patchbay.persist.catalog.Catalog;
+import dev.patchbay.persist.registry.Profile;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.ServerName;
-import dev.patchbay.hub.servers.ServerPool;
-import dev.patchbay.hub.sessions.SessionProblems;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** A client's binding to each live session that it can see. Guarded by the monitor. */
 final class LiveBindings {
   static final String NAME = ServerName.SESSION.value();
 
-  /** How long after the hub connects a session can hold a list up. What comes later is announced. */
+  /**
+   * How long after the hub connects a session can hold a list up. What comes later is announced.
+   */
   private static final Duration LIST_PATIENCE = Duration.ofSeconds(1);
 
   private final Session client;
@@ -311,7 +315,10 @@ final class LiveBindings {
     }
 
     @Override
-    public List<Json> present(List<Json> tools) { return choice.namesInEachCall() ? tools.stream().map(LiveTools::withArgument).toList() : tools;
+    public List<Json> present(List<Json> tools) {
+      return choice.namesInEachCall()
+          ? tools.stream().map(LiveTools::withArgument).toList()
+          : tools;
     }
   }
 }

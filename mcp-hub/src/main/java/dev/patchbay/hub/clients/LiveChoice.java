@@ -1,13 +1,14 @@
 package dev.patchbay.hub.clients;
 
-import dev.patchbay.protocol.json.Json;
-import java.util.List;
-import dev.patchbay.hub.sessions.LiveSession;
-import org.jspecify.annotations.Nullable;
 import dev.patchbay.api.PatchbayException;
-import java.nio.file.Path;
-import java.util.function.Predicate;
+import dev.patchbay.hub.sessions.LiveSession;
 import dev.patchbay.hub.sessions.SessionProblems;
+import dev.patchbay.protocol.json.Json;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Which live session a client's calls go to when they name none. Guarded by the monitor.
  *
@@ -115,7 +116,10 @@ final class LiveChoice {
       return "connect again, from the working directory of the session that you want";
     }
     return namesInEachCall()
-        ? "repeat the call with the argument \"" + LiveTools.ARGUMENT + "\", an id from " + LiveTools.LIST
+        ? "repeat the call with the argument \""
+            + LiveTools.ARGUMENT
+            + "\", an id from "
+            + LiveTools.LIST
         : "choose a live one with " + LiveTools.SELECT + "; " + LiveTools.LIST + " shows them";
   }
 }

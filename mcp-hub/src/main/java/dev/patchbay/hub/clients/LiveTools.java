@@ -1,24 +1,26 @@
 package dev.patchbay.hub.clients;
 
-import dev.patchbay.hub.sessions.LiveSessions;
-import dev.patchbay.hub.calls.Call;
-import dev.patchbay.hub.control.Control;
-import dev.patchbay.protocol.rpc.ErrorCodes;
-import dev.patchbay.protocol.json.Json;
-import java.util.List;
-import dev.patchbay.protocol.mcp.ListKind;
-import dev.patchbay.hub.sessions.LiveSession;
-import dev.patchbay.hub.control.Names;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.control.Names;
+import dev.patchbay.hub.sessions.LiveSession;
+import dev.patchbay.hub.sessions.LiveSessions;
 import dev.patchbay.persist.registry.Profile;
-import dev.patchbay.protocol.mcp.ProtocolVersion;
 import dev.patchbay.persist.registry.ServerName;
-import java.util.stream.Stream;
 import dev.patchbay.persist.registry.ToolFilter;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.mcp.ProtocolVersion;
 import dev.patchbay.protocol.mcp.ToolResults;
-import static java.util.Objects.requireNonNull;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The merged view's tools for live sessions: the two that list and choose them, and the routing of
  * each {@code session__NAME}. Guarded by the monitor.
@@ -112,7 +114,8 @@ record LiveTools(LiveBindings live, Session client, Surroundings hub) {
             if (binding == null) {
               refuse(call, requireNonNull(live.obstacle()));
             } else {
-              rename(call, tool, binding, () -> onward.send(call, binding)); }
+              rename(call, tool, binding, () -> onward.send(call, binding));
+            }
           } catch (PatchbayException e) {
             refuse(call, e.problem());
           }
@@ -125,20 +128,30 @@ record LiveTools(LiveBindings live, Session client, Surroundings hub) {
   }
 
   /** Gives the call the tool's own name. Only a catalog can turn a hash back into one. */
- private void rename(Call call, String shown, Binding binding, Runnable then) {
-   boolean hashed = Names.mayBeShortened(shown);
-   if (hashed) { binding.warm(); }
-   hub.monitor().when(() -> !hashed || !binding.isWarming(), LiveSessions.ENTRY.startTimeout(), call, () -> {
-     String own = (hashed ? binding.items(ListKind.TOOLS) : List.<Json>of()).stream()
-        .map(tool -> tool.get("name").text(""))
-        .filter(name -> Names.shown(LiveBindings.NAME, name).equals(shown))
-        .findFirst().orElse(shown.substring(PREFIX.length()));
-     call.setParam("name", Json.of(own));
-     then.run();
-   });
- }
+  private void rename(Call call, String shown, Binding binding, Runnable then) {
+    boolean hashed = Names.mayBeShortened(shown);
+    if (hashed) {
+      binding.warm();
+    }
+    hub.monitor()
+        .when(
+            () -> !hashed || !binding.isWarming(),
+            LiveSessions.ENTRY.startTimeout(),
+            call,
+            () -> {
+              String own =
+                  (hashed ? binding.items(ListKind.TOOLS) : List.<Json>of())
+                      .stream()
+                          .map(tool -> tool.get("name").text(""))
+                          .filter(name -> Names.shown(LiveBindings.NAME, name).equals(shown))
+                          .findFirst()
+                          .orElse(shown.substring(PREFIX.length()));
+              call.setParam("name", Json.of(own));
+              then.run();
+            });
+  }
 
- /** The first that is given. Models send a slot as a number or a text, and "" or null for none. */
+  /** The first that is given. Models send a slot as a number or a text, and "" or null for none. */
   private static @Nullable String nameIn(Json... values) {
     return Stream.of(values)
         .filter(value -> value.isPresent() && value.kind() != Json.Kind.NULL)

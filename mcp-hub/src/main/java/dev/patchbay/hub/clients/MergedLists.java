@@ -77,12 +77,13 @@ final class MergedLists {
   void whenListed(Call call, ListKind kind, Runnable then) {
     Duration patience = REFRESH_PATIENCE;
     List<Binding> awaited = new ArrayList<>();
-    for (Binding binding : bindings.servers()) { binding.warm();
+    for (Binding binding : bindings.servers()) {
+      binding.warm();
       Instance instance = binding.instance();
       if (instance == null) {
         continue;
       }
-freshen(instance, kind);
+      freshen(instance, kind);
       Duration wait =
           session.attach().command() ? FULL_PATIENCE : instance.startWait(START_PATIENCE);
       if (binding.isWarming() && wait.isPositive()) {
@@ -95,15 +96,18 @@ freshen(instance, kind);
     hub.monitor()
         .when(
             () -> awaited.stream().noneMatch(binding -> isPending(binding, kind)),
-            patience, call, () -> bindings.live().whenListed(call, kind, then)); }
+            patience,
+            call,
+            () -> bindings.live().whenListed(call, kind, then));
+  }
 
   static void freshen(Instance instance, ListKind kind) {
-      Catalog catalog = instance.catalog();
-      // Resources come and go unannounced, and a stateless server may let any list simply expire.
-      if (kind == ListKind.RESOURCES || (catalog != null && catalog.version().isStateless())) {
-        instance.refreshIfUnannounced(kind);
-      }
-}
+    Catalog catalog = instance.catalog();
+    // Resources come and go unannounced, and a stateless server may let any list simply expire.
+    if (kind == ListKind.RESOURCES || (catalog != null && catalog.version().isStateless())) {
+      instance.refreshIfUnannounced(kind);
+    }
+  }
 
   private static boolean isPending(Binding binding, ListKind kind) {
     Instance instance = binding.instance();
@@ -141,7 +145,8 @@ freshen(instance, kind);
     Map<String, Json> merged = new LinkedHashMap<>();
     Set<String> earlierUris = new HashSet<>();
     bindings.own(kind).forEach(item -> merged.put(item.get(kind.identity()).text(""), item));
-    for (Binding binding : wanted.equals(NamePatterns.NONE) ? List.<Binding>of() : bindings.listing(kind)) {
+    for (Binding binding :
+        wanted.equals(NamePatterns.NONE) ? List.<Binding>of() : bindings.listing(kind)) {
       UnaryOperator<String> uri =
           own -> earlierUris.contains(own) ? ResourceRoutes.alias(binding, own) : own;
       for (Json item : binding.itemsForList(kind)) {
@@ -174,7 +179,8 @@ freshen(instance, kind);
   /** Says which servers' tools are absent: in the result for a command, else as log messages. */
   private Json withProblems(Json result, Call call) {
     List<Problem> problems = new ArrayList<>();
-    for (Binding binding : bindings.listing(ListKind.TOOLS)) { if (session.attach().command()) {
+    for (Binding binding : bindings.listing(ListKind.TOOLS)) {
+      if (session.attach().command()) {
         problems.addAll(binding.gate().surprises(binding.items(ListKind.TOOLS)));
       }
       Problem problem = binding.problem();

@@ -33,9 +33,16 @@ record MergedToolbox(Bindings bindings, MergedLists lists, Consumer<Call> router
   @Override
   public void whenKnown(Call call, String name, Consumer<List<ListedTool>> then) {
     if (name.startsWith(LiveTools.PREFIX)) {
- bindings.live().whenListed(call, ListKind.TOOLS, () -> then.accept(toolsOf(bindings.live().listing(ListKind.TOOLS))));
- return; }
- List<Binding> owners = bindings.servers().stream()
+      bindings
+          .live()
+          .whenListed(
+              call,
+              ListKind.TOOLS,
+              () -> then.accept(toolsOf(bindings.live().listing(ListKind.TOOLS))));
+      return;
+    }
+    List<Binding> owners =
+        bindings.servers().stream()
             .filter(
                 b ->
                     name.startsWith(b.name() + ServerName.SEPARATOR)
@@ -44,14 +51,16 @@ record MergedToolbox(Bindings bindings, MergedLists lists, Consumer<Call> router
     lists.whenKnown(call, owners, () -> then.accept(toolsOf(owners)));
   }
 
-  private List<Binding> all() { return bindings.listing(ListKind.TOOLS); }
+  private List<Binding> all() {
+    return bindings.listing(ListKind.TOOLS);
+  }
 
- private List<ListedTool> toolsOf(List<Binding> servers) {
+  private List<ListedTool> toolsOf(List<Binding> servers) {
     Map<String, ListedTool> tools = new LinkedHashMap<>();
     for (Json tool : bindings.own(ListKind.TOOLS)) {
       String name = tool.get("name").text("");
- String own = name.substring(ClientSkills.SERVER.length() + ServerName.SEPARATOR.length());
- tools.put(name, new ListedTool(ClientSkills.SERVER, name, tool.with("name", own)));
+      String own = name.substring(ClientSkills.SERVER.length() + ServerName.SEPARATOR.length());
+      tools.put(name, new ListedTool(ClientSkills.SERVER, name, tool.with("name", own)));
     }
     for (Binding binding : servers) {
       for (Json tool : binding.toolsForLookup()) {

@@ -151,10 +151,13 @@ final class MergedView implements View {
     }
   }
 
-  private void callTool(Call call) { Json name = call.params().get("name");
- String shown = name.text("");
- if (bindings.liveTools().handle(call, shown, this::send)) { return; }
- if (shown.equals(ClientSkills.TOOL)) {
+  private void callTool(Call call) {
+    Json name = call.params().get("name");
+    String shown = name.text("");
+    if (bindings.liveTools().handle(call, shown, this::send)) {
+      return;
+    }
+    if (shown.equals(ClientSkills.TOOL)) {
       AuditedCall.watch(
           call, ClientSkills.SERVER, ClientSkills.OWN_NAME, AuditedCall::maskSeeming, session, hub);
       if (bindings.skills(ListKind.TOOLS).isEmpty()) {

@@ -1,14 +1,15 @@
 package dev.patchbay.hub.clients;
 
-import java.util.List;
-import dev.patchbay.protocol.json.Json;
-import dev.patchbay.hub.launch.Launch;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
+import dev.patchbay.hub.launch.Launch;
 import dev.patchbay.hub.launch.Resolver;
 import dev.patchbay.hub.servers.Seat;
-import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.hub.servers.ServerPool;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.protocol.json.Json;
+import java.util.List;
+
 /** Where a binding's server comes from: the registry, or a slot. Called under the monitor. */
 interface Provenance {
 
@@ -26,7 +27,9 @@ interface Provenance {
   default void called() {}
 
   /** Tools' definitions as the client is to be given them. */
-  default List<Json> present(List<Json> tools) { return tools; }
+  default List<Json> present(List<Json> tools) {
+    return tools;
+  }
 
   /** A server that the registry or a plugin names. */
   record Registered(Surroundings hub) implements Provenance {

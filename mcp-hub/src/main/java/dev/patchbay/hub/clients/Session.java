@@ -53,7 +53,7 @@ public final class Session {
   private final Incoming calls;
   private final Outgoing questions;
   private final RootsWait roots;
- private final Keepsakes keepsakes;
+  private final Keepsakes keepsakes;
   private @Nullable ClientProfile profile;
   private @Nullable LogLevel logLevel;
 
@@ -72,7 +72,7 @@ public final class Session {
     this.peer = peer;
     this.hub = hub;
     this.keepsakes = new Keepsakes(attach, peer);
- this.calls = new Incoming(hub.budget());
+    this.calls = new Incoming(hub.budget());
     this.questions = new Outgoing(questionPrefix);
     this.workspace = new Workspace(attach, hub.home());
     this.extras =
@@ -313,7 +313,9 @@ public final class Session {
     }
     registryChanged();
     List<Json> grants = extras.grants().kept();
-    if (!grants.equals(keptGrants) ) { keptGrants = grants; keepsakes.put("grants", Json.array(grants));
+    if (!grants.equals(keptGrants)) {
+      keptGrants = grants;
+      keepsakes.put("grants", Json.array(grants));
     }
   }
 
@@ -330,9 +332,11 @@ public final class Session {
     return extras.grantedServers();
   }
 
-  Keepsakes keepsakes() { return keepsakes; }
+  Keepsakes keepsakes() {
+    return keepsakes;
+  }
 
- Extras extras() {
+  Extras extras() {
     return extras;
   }
 
@@ -391,7 +395,8 @@ public final class Session {
         .with("tools", attach.selection().tools().toString())
         .with("project", project == null ? null : project.toString())
         .with("projectSource", workspace.project().source())
-        .with("session", bindings.live().status()).with("openCalls", openCalls())
+        .with("session", bindings.live().status())
+        .with("openCalls", openCalls())
         .with("grants", Json.array(extras.grants().all()))
         .with("problems", Json.array(extras.problems().stream().map(Control::toJson).toList()));
   }

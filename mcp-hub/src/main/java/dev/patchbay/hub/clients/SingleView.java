@@ -41,9 +41,12 @@ final class SingleView implements View {
   }
 
   @Override
-  public void initialize(Call call) { bindings.live().whenDecided(call, () -> greet(call)); }
+  public void initialize(Call call) {
+    bindings.live().whenDecided(call, () -> greet(call));
+  }
 
- private void greet(Call call) { Binding binding = bindings.get(server);
+  private void greet(Call call) {
+    Binding binding = bindings.get(server);
     Problem problem = binding == null ? bindings.obstacle(server) : binding.problem();
     if (problem != null && problem.code().equals(Control.NO_PROJECT)) {
       // Early, but the server cannot answer the handshake until its project is known.
@@ -72,9 +75,12 @@ final class SingleView implements View {
   }
 
   @Override
-  public void handle(Call call) { bindings.live().whenDecided(call, () -> route(call)); }
+  public void handle(Call call) {
+    bindings.live().whenDecided(call, () -> route(call));
+  }
 
- private void route(Call call) { Binding binding = bindings.require(server, call);
+  private void route(Call call) {
+    Binding binding = bindings.require(server, call);
     if (binding == null) {
       return;
     }
@@ -152,7 +158,8 @@ final class SingleView implements View {
         () -> {
           Catalog catalog = binding.catalog();
           Problem problem = binding.problem();
-          if (catalog != null && binding.equals(bindings.get(server))) { then.accept(catalog);
+          if (catalog != null && binding.equals(bindings.get(server))) {
+            then.accept(catalog);
           } else if (problem != null) {
             call.fail(problem);
           } else {

@@ -1,12 +1,12 @@
 package dev.patchbay.hub.clients;
 
-import dev.patchbay.hub.sessions.LiveSessions;
 import dev.patchbay.hub.audit.AuditLog;
 import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.extras.Shelf;
 import dev.patchbay.hub.launch.SecretSource;
 import dev.patchbay.hub.ondemand.Engines;
 import dev.patchbay.hub.servers.ServerPool;
+import dev.patchbay.hub.sessions.LiveSessions;
 import dev.patchbay.protocol.stream.Budget;
 import java.nio.file.Path;
 
@@ -19,7 +19,8 @@ import java.nio.file.Path;
 public record Surroundings(
     Monitor monitor,
     Budget budget,
-    ServerPool pool, LiveSessions live,
+    ServerPool pool,
+    LiveSessions live,
     Directory directory,
     SecretSource secrets,
     AuditLog audit,

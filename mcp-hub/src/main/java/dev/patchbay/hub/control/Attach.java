@@ -14,10 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param resume the state of a connection to an earlier hub, or {@link Json#MISSING}
  * @param network true for a client of a front, which need not be the user or on this machine
  */
-public record Attach( long pid, Path cwd, Variables variables, Selection selection, boolean command, Json resume, boolean network) {
+public record Attach(
+    long pid,
+    Path cwd,
+    Variables variables,
+    Selection selection,
+    boolean command,
+    Json resume,
+    boolean network) {
 
   /** A client on the hub's own socket. */
-  public Attach(long pid, Path cwd, Variables variables, Selection selection, boolean command, Json resume) {
+  public Attach(
+      long pid, Path cwd, Variables variables, Selection selection, boolean command, Json resume) {
     this(pid, cwd, variables, selection, command, resume, false);
   }
 

@@ -19,7 +19,8 @@ public record Selection(
     @Nullable Path project,
     @Nullable String profile,
     ToolMode tools,
-    List<String> pluginRoots, @Nullable String session) {
+    List<String> pluginRoots,
+    @Nullable String session) {
   public static final Selection ALL = new Selection(null, null, null);
 
   public Selection {
@@ -39,9 +40,12 @@ public record Selection(
   }
 
   public Selection granting(List<String> roots) {
-    return new Selection(server, project, profile, tools, roots, session); }
+    return new Selection(server, project, profile, tools, roots, session);
+  }
 
-public Selection inSession(@Nullable String slot) { return new Selection(server, project, profile, tools, pluginRoots, slot); }
+  public Selection inSession(@Nullable String slot) {
+    return new Selection(server, project, profile, tools, pluginRoots, slot);
+  }
 
   static Selection fromJson(Json json) {
     String project = json.get("project").text();
@@ -50,7 +54,8 @@ public Selection inSession(@Nullable String slot) { return new Selection(server,
         project == null ? null : Path.of(project),
         json.get("profile").text(),
         ToolMode.named(json.get("tools").text()).orElse(ToolMode.ALL),
-        json.get("pluginRoots").elements().stream().map(root -> root.text("/")).toList(), json.get("session").text());
+        json.get("pluginRoots").elements().stream().map(root -> root.text("/")).toList(),
+        json.get("session").text());
   }
 
   Json toJson() {
@@ -59,6 +64,7 @@ public Selection inSession(@Nullable String slot) { return new Selection(server,
         .with("project", project == null ? null : project.toString())
         .with("profile", profile)
         .with("tools", tools.toString())
-        .with("pluginRoots", Json.strings(pluginRoots)).with("session", session);
+        .with("pluginRoots", Json.strings(pluginRoots))
+        .with("session", session);
   }
 }

@@ -1,6 +1,7 @@
 package dev.patchbay.hub.process;
 
 import java.util.Optional;
+
 /** Names a running process in a way that no other shares, not even one that is given its pid. */
 public final class ProcessMark {
   private ProcessMark() {}

@@ -23,10 +23,13 @@ public final class Catalogs implements AutoCloseable {
 
   private record Key(ServerName server, String catalog, @Nullable Path project) {}
 
- private interface Write { void to(CatalogStore disk) throws IOException; }
+  private interface Write {
+    void to(CatalogStore disk) throws IOException;
+  }
 
   /** Null if nothing is to be stored or pinned. */
- private final @Nullable CatalogStore store;
+  private final @Nullable CatalogStore store;
+
   private final Map<Key, Catalog> unsaved = new HashMap<>();
   private final DiskWriter writer;
   private final PinBook pins;
@@ -34,15 +37,25 @@ public final class Catalogs implements AutoCloseable {
   public Catalogs(Folders folders) {
     this.store = new CatalogStore(folders.catalog());
     this.writer = new DiskWriter();
- this.pins = new PinBook(new PinStore(folders), writer); }
+    this.pins = new PinBook(new PinStore(folders), writer);
+  }
 
- private Catalogs(Catalogs stored) { this.store = null; this.writer = stored.writer; this.pins = stored.pins; }
+  private Catalogs(Catalogs stored) {
+    this.store = null;
+    this.writer = stored.writer;
+    this.pins = stored.pins;
+  }
 
- /** Catalogs for a server that lives once, whose lists say nothing of the next of its name. */
- public Catalogs unstored() { return new Catalogs(this); }
+  /** Catalogs for a server that lives once, whose lists say nothing of the next of its name. */
+  public Catalogs unstored() {
+    return new Catalogs(this);
+  }
 
- void pin(ServerEntry entry, Placement placement, Catalog catalog) {
-   if (store != null) { pins.see(entry, placement.catalogKey(), catalog); } }
+  void pin(ServerEntry entry, Placement placement, Catalog catalog) {
+    if (store != null) {
+      pins.see(entry, placement.catalogKey(), catalog);
+    }
+  }
 
   PinBook pins() {
     return pins;
@@ -55,7 +68,9 @@ public final class Catalogs implements AutoCloseable {
   synchronized @Nullable Catalog load(Placement placement) {
     Key key = new Key(placement.server(), placement.catalogKey(), placement.project());
     Catalog waiting = unsaved.get(key);
-    return waiting != null || store == null ? waiting : store.load(key.server(), key.catalog()).orElse(null);
+    return waiting != null || store == null
+        ? waiting
+        : store.load(key.server(), key.catalog()).orElse(null);
   }
 
   synchronized void save(Placement placement, Catalog catalog) {
@@ -75,7 +90,8 @@ public final class Catalogs implements AutoCloseable {
       disk.save(key.server(), key.catalog(), key.project(), catalog);
     } finally {
       synchronized (this) {
-        if (!unsaved.remove(key, catalog)) { later(again -> flush(again, key));
+        if (!unsaved.remove(key, catalog)) {
+          later(again -> flush(again, key));
         }
       }
     }
@@ -89,7 +105,12 @@ public final class Catalogs implements AutoCloseable {
     later(disk -> disk.saveTraits(entry, traits));
   }
 
-  private void later(Write write) { CatalogStore disk = store; if (disk != null) { writer.later("a catalog", () -> write.to(disk)); } }
+  private void later(Write write) {
+    CatalogStore disk = store;
+    if (disk != null) {
+      writer.later("a catalog", () -> write.to(disk));
+    }
+  }
 
   /** Finishes the writes that are queued. */
   @Override

@@ -12,12 +12,15 @@ import java.util.stream.Collectors;
 /** The words for what can go wrong with a server. */
 final class Failures {
 
-  private static final String LOOK_AT_SESSION = "check that its process is not stopped or stuck; see: patchbay sessions";
+  private static final String LOOK_AT_SESSION =
+      "check that its process is not stopped or stuck; see: patchbay sessions";
 
- private Failures() {}
+  private Failures() {}
 
   static Problem didNotStart(ServerName server, String cause, List<String> output) {
- if (isSession(server)) { return unusableSession(cause); }
+    if (isSession(server)) {
+      return unusableSession(cause);
+    }
     return new Problem(
         "server_start_failed",
         named(server) + " did not start: " + cause + quoted(output),
@@ -35,8 +38,11 @@ final class Failures {
   }
 
   /** {@code fault} words its cause as a clause, and does not name the server. */
-  static Problem unusable(ServerName server, Problem fault) { return isSession(server) ? fault : new Problem(
-        fault.code(), named(server) + " did not start: " + fault.message(), fault.fix());
+  static Problem unusable(ServerName server, Problem fault) {
+    return isSession(server)
+        ? fault
+        : new Problem(
+            fault.code(), named(server) + " did not start: " + fault.message(), fault.fix());
   }
 
   static Problem cannotAsk(String feature) {
@@ -47,7 +53,9 @@ final class Failures {
   }
 
   static Problem silent(ServerEntry entry, List<String> output) {
- if (isSession(entry.name())) { return unusableSession("it gave no answer in " + seconds(entry.startTimeout())); }
+    if (isSession(entry.name())) {
+      return unusableSession("it gave no answer in " + seconds(entry.startTimeout()));
+    }
     return new Problem(
         "server_start_timeout",
         named(entry.name())
@@ -58,8 +66,12 @@ final class Failures {
   }
 
   static Problem died(ServerName server, String cause, List<String> output) {
- if (isSession(server)) { return new Problem("session_ended", "the session in " + cause,
- "a call in flight may have had effects, so check before you repeat it; see whether the session still runs with: patchbay sessions"); }
+    if (isSession(server)) {
+      return new Problem(
+          "session_ended",
+          "the session in " + cause,
+          "a call in flight may have had effects, so check before you repeat it; see whether the session still runs with: patchbay sessions");
+    }
     return new Problem(
         "server_died",
         named(server) + " ended: " + cause + quoted(output),
@@ -89,7 +101,9 @@ final class Failures {
     return new Problem(
         "call_timeout",
         named(entry.name()) + " gave no answer and no progress in " + seconds(entry.callTimeout()),
-        isSession(entry.name()) ? LOOK_AT_SESSION : "if the call needs longer, raise \"callTimeoutSeconds\" in the server's entry");
+        isSession(entry.name())
+            ? LOOK_AT_SESSION
+            : "if the call needs longer, raise \"callTimeoutSeconds\" in the server's entry");
   }
 
   static Problem notReading(ServerName server) {
@@ -113,12 +127,18 @@ final class Failures {
         isSession(server) ? LOOK_AT_SESSION : "see: patchbay logs " + server);
   }
 
-  private static Problem unusableSession(String cause) { return new Problem("session_unusable", "the live session cannot be used: " + cause, LOOK_AT_SESSION); }
+  private static Problem unusableSession(String cause) {
+    return new Problem(
+        "session_unusable", "the live session cannot be used: " + cause, LOOK_AT_SESSION);
+  }
 
- /** The hub neither starts nor logs a live session, so the usual fixes do not apply to one. */
- private static boolean isSession(ServerName server) { return server.equals(ServerName.SESSION); }
+  /** The hub neither starts nor logs a live session, so the usual fixes do not apply to one. */
+  private static boolean isSession(ServerName server) {
+    return server.equals(ServerName.SESSION);
+  }
 
- private static String named(ServerName server) { return isSession(server) ? "the live session" : "server \"" + server + "\"";
+  private static String named(ServerName server) {
+    return isSession(server) ? "the live session" : "server \"" + server + "\"";
   }
 
   private static String seconds(Duration duration) {

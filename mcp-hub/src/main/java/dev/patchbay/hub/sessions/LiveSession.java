@@ -1,18 +1,19 @@
 package dev.patchbay.hub.sessions;
 
-import dev.patchbay.persist.catalog.Digest;
-import java.time.Duration;
-import java.io.IOException;
+import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.hub.process.ProcessMark;
+import dev.patchbay.persist.catalog.Digest;
 import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.patchbay.api.PatchbayException;
-import java.nio.file.Path;
-import dev.patchbay.hub.process.ProcessMark;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One process on one slot, from when it is found until it ends. The next to take the slot is
  * another of these. Any thread may read it; it changes under the monitor.

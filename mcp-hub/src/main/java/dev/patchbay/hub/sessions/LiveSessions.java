@@ -1,28 +1,28 @@
 package dev.patchbay.hub.sessions;
 
-import dev.patchbay.hub.calls.Call;
-import java.util.Collection;
-import java.time.Duration;
-import java.util.HashMap;
+import dev.patchbay.api.Variables;
 import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.launch.Launch;
+import dev.patchbay.hub.launch.LocalProgram;
+import dev.patchbay.hub.servers.ServerPool;
+import dev.patchbay.hub.servers.Services;
+import dev.patchbay.persist.masking.Secrets;
+import dev.patchbay.persist.registry.Access;
+import dev.patchbay.persist.registry.Scope;
+import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.ServerName;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.patchbay.hub.launch.LocalProgram;
 import java.util.Map;
-import dev.patchbay.hub.calls.Monitor;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.patchbay.persist.registry.Scope;
-import dev.patchbay.persist.masking.Secrets;
-import dev.patchbay.persist.registry.ServerEntry;
-import dev.patchbay.persist.registry.ServerName;
-import dev.patchbay.hub.servers.ServerPool;
-import dev.patchbay.hub.servers.Services;
 import java.util.Set;
-import dev.patchbay.api.Variables;
-import dev.patchbay.persist.registry.Access;
 
 /**
  * The live sessions as the hub serves them. Each is the one server of a pool of its own, so calls

@@ -1,18 +1,19 @@
 package dev.patchbay.hub.sessions;
 
+import dev.patchbay.hub.calls.Monitor;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.function.Consumer;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.patchbay.hub.calls.Monitor;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /** Knows who holds the slots of some places. The monitor guards its state. */
 final class Lookout {
   private final Monitor monitor;

@@ -1,14 +1,15 @@
 package dev.patchbay.hub.sessions;
 
 import dev.patchbay.hub.control.Control;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.Meta;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** What a person knows a session by. Each part is null where nothing tells it. */
 record Nameplate(@Nullable String name, @Nullable Long pid, @Nullable Path cwd) {
   private static final int LONGEST_NAME = 100;

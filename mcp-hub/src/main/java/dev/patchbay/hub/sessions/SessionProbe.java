@@ -1,16 +1,16 @@
 package dev.patchbay.hub.sessions;
 
-import dev.patchbay.protocol.stream.Budget;
-import dev.patchbay.protocol.stream.FrameReader;
-import dev.patchbay.protocol.stream.FrameWriter;
-import java.io.IOException;
 import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.protocol.json.Json;
-import dev.patchbay.protocol.rpc.Message;
 import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
 import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.protocol.stream.FrameWriter;
+import java.io.IOException;
 
 /** Asks a session who it is, in whichever era it speaks. */
 final class SessionProbe {

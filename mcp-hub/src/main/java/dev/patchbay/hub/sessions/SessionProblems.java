@@ -1,9 +1,10 @@
 package dev.patchbay.hub.sessions;
 
-import java.util.stream.Collectors;
+import dev.patchbay.api.Problem;
 import dev.patchbay.protocol.json.Json;
 import java.util.List;
-import dev.patchbay.api.Problem;
+import java.util.stream.Collectors;
+
 /** The words for why a call reaches no session. They suit a model and a person at a shell alike. */
 public final class SessionProblems {
   private static final String LIST = "patchbay__list_sessions or \"patchbay sessions\"";
@@ -20,7 +21,9 @@ public final class SessionProblems {
   /** {@code how} says how this client names a session. */
   public static Problem undecided(List<LiveSession> sessions, String how) {
     return new Problem(
-        "session_not_chosen", "several sessions are live, and none is chosen:" + listed(sessions), how);
+        "session_not_chosen",
+        "several sessions are live, and none is chosen:" + listed(sessions),
+        how);
   }
 
   /** Two socket directories can each have a slot of one number. */

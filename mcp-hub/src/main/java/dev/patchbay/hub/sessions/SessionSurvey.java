@@ -1,12 +1,13 @@
 package dev.patchbay.hub.sessions;
 
-import java.time.Duration;
-import java.io.IOException;
-import dev.patchbay.api.ipc.IpcProvider;
-import dev.patchbay.protocol.json.Json;
-import java.util.List;
-import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.api.Variables;
+import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.protocol.json.Json;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
 /** Finds the live sessions once, with no hub. */
 public final class SessionSurvey {
   private static final Duration PATIENCE = Duration.ofSeconds(3);
@@ -16,7 +17,8 @@ public final class SessionSurvey {
   /** Each session that a client with this environment would be offered, by slot. */
   public static List<Json> take(IpcProvider ipc, Variables variables)
       throws IOException, InterruptedException {
-    // Unlike a place that is only a guess, the user's own must not pass for empty if it is unusable.
+    // Unlike a place that is only a guess, the user's own must not pass for empty if it is
+    // unusable.
     ipc.address("session-1", variables);
     ipc.names(variables);
     List<SlotFolder> folders = SlotFolder.of(ipc, variables);

@@ -1,20 +1,20 @@
 package dev.patchbay.hub.sessions;
 
-import dev.patchbay.protocol.stream.Budget;
-import java.time.Duration;
-import dev.patchbay.protocol.stream.FrameReader;
-import java.io.IOException;
 import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.hub.transport.ServerTransport;
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.protocol.stream.Outbox;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import dev.patchbay.protocol.rpc.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import dev.patchbay.protocol.stream.Outbox;
-import dev.patchbay.hub.transport.ServerTransport;
-import dev.patchbay.protocol.rpc.Frame;
 
 /** A conversation with a live session. Closing it ends the conversation, and never the process. */
 final class SessionTransport implements ServerTransport {

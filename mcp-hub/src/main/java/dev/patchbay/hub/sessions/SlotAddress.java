@@ -1,15 +1,17 @@
 package dev.patchbay.hub.sessions;
 
-import java.util.ArrayList;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.patchbay.api.ipc.IpcConnection;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.patchbay.api.ipc.IpcConnection;
+import java.util.ArrayList;
 import java.util.List;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import java.util.Optional;
-import java.nio.file.Path;
+
 /** One slot in one place. */
 record SlotAddress(SlotFolder folder, int number, String address) {
 

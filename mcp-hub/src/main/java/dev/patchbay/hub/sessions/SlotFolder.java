@@ -1,16 +1,16 @@
 package dev.patchbay.hub.sessions;
 
-import java.util.ArrayList;
-import java.io.IOException;
+import dev.patchbay.api.Variables;
 import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.ipc.directory.LocalUser;
+import dev.patchbay.ipc.slots.Slots;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.patchbay.ipc.directory.LocalUser;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.patchbay.api.Variables;
-import dev.patchbay.ipc.slots.Slots;
 
 /**
  * One place that holds slots: a socket directory, or a user's pipes.

@@ -1,14 +1,15 @@
 package dev.patchbay.hub.sessions;
 
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.io.IOException;
 import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.hub.calls.Monitor;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import dev.patchbay.hub.calls.Monitor;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
+
 /**
  * Follows who holds one slot. It keeps a connection open on which nothing is said: the system
  * closes that when the process dies, however it dies, and leaves it open while it is only busy.

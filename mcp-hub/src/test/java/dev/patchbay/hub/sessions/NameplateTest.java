@@ -1,15 +1,17 @@
 package dev.patchbay.hub.sessions;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.patchbay.hub.control.Control;
-import java.io.IOException;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.Meta;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.io.IOException;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class NameplateTest {
   private static final Nameplate FOUND = new Nameplate("python3", 7L, Path.of("/found"));
 
@@ -29,8 +31,11 @@ class NameplateTest {
 
   @Test
   void takesWhatIsStatedAndCutsALongName(@TempDir Path folder) throws IOException {
-    Json stated = Json.object().with("name", "😀".repeat(500)).with("pid", 8).with("cwd", folder.toString());
-    Json result = Meta.with(Json.parse("{\"serverInfo\":{\"name\":\"other\"}}"), Control.SESSION, stated);
-    assertThat(FOUND.saying(result)).isEqualTo(new Nameplate("😀".repeat(100), 8L, folder.toRealPath()));
+    Json stated =
+        Json.object().with("name", "😀".repeat(500)).with("pid", 8).with("cwd", folder.toString());
+    Json result =
+        Meta.with(Json.parse("{\"serverInfo\":{\"name\":\"other\"}}"), Control.SESSION, stated);
+    assertThat(FOUND.saying(result))
+        .isEqualTo(new Nameplate("😀".repeat(100), 8L, folder.toRealPath()));
   }
 }

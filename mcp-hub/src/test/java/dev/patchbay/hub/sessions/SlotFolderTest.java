@@ -1,15 +1,17 @@
 package dev.patchbay.hub.sessions;
 
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.patchbay.api.Variables;
 import dev.patchbay.api.ipc.IpcProvider;
-import java.util.List;
 import dev.patchbay.ipc.directory.LocalUser;
+import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
-import dev.patchbay.api.Variables;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 /** Which places are looked at. Only their names are worked out: none is touched. */
 class SlotFolderTest {
   private final IpcProvider ipc = ServiceLoader.load(IpcProvider.class).findFirst().orElseThrow();
@@ -30,14 +32,16 @@ class SlotFolderTest {
 
   @Test
   void aMovedHomeLeadsOnlyWhereItsOwnVariablesDo() throws IOException {
-    assertThat(placesFor(Map.of("HOME", "/x/home", "XDG_RUNTIME_DIR", "/x/run", "TMPDIR", "/x/tmp")))
+    assertThat(
+            placesFor(Map.of("HOME", "/x/home", "XDG_RUNTIME_DIR", "/x/run", "TMPDIR", "/x/tmp")))
         .containsExactly("/x/run/patchbay", "/x/tmp/patchbay-" + LocalUser.current().name());
   }
 
   @Test
   void aNamedDirectoryIsTheOnlyOne() {
     assertThat(placesFor(Map.of("PATCHBAY_HOME", "/x", "TMPDIR", "/y"))).containsExactly("/x/run");
-    assertThat(placesFor(Map.of("PATCHBAY_SOCKET_DIR", "/x", "TMPDIR", "/y"))).containsExactly("/x");
+    assertThat(placesFor(Map.of("PATCHBAY_SOCKET_DIR", "/x", "TMPDIR", "/y")))
+        .containsExactly("/x");
     assertThat(placesFor(Map.of("PATCHBAY_SOCKET_DIR", "relative"))).isEmpty();
   }
 }

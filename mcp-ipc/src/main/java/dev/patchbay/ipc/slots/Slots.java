@@ -1,17 +1,16 @@
 package dev.patchbay.ipc.slots;
 
-import dev.patchbay.ipc.socket.DeadSockets;
 import dev.patchbay.api.PatchbayException;
-import dev.patchbay.api.Provider;
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.ipc.AddressInUseException;
 import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.ipc.socket.DeadSockets;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 
 /**
@@ -38,10 +37,8 @@ public final class Slots {
   /** The slots that this process's environment leads to, over this system's IPC provider. */
   public static Slots current() throws IOException {
     Variables variables = new Variables(System.getenv());
-    // An application's context class loader need not see this library.
-    Iterable<IpcProvider> found =
-        ServiceLoader.load(IpcProvider.class, Slots.class.getClassLoader());
-    return new Slots(Provider.select(found, IpcProvider.SELECTOR, variables), variables);
+    return new Slots(
+        Providers.select(IpcProvider.class, IpcProvider.SELECTOR, variables), variables);
   }
 
   /**

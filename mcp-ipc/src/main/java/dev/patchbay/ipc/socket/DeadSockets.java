@@ -1,11 +1,13 @@
 package dev.patchbay.ipc.socket;
 
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import dev.patchbay.api.ipc.IpcProvider;
 import dev.patchbay.ipc.directory.LocalUser;
-import java.nio.file.Path;
 import dev.patchbay.ipc.directory.SocketDirectory;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.nio.file.Path;
+
 /** Clears away what a crashed listener leaves behind. */
 public final class DeadSockets {
   private DeadSockets() {}

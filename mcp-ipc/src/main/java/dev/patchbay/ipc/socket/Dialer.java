@@ -11,7 +11,6 @@ import java.net.ConnectException;
 import java.net.SocketException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
-import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +32,10 @@ final class Dialer {
     while (true) {
       try {
         Object stamp = DialledConnection.stampOf(socket);
- SocketChannel channel = connect(socket); return channel == null ? Optional.empty() : Optional.of(checked(channel, directory, socket, stamp));
+        SocketChannel channel = connect(socket);
+        return channel == null
+            ? Optional.empty()
+            : Optional.of(checked(channel, directory, socket, stamp));
       } catch (SocketException busy) {
         if (System.nanoTime() - deadline >= 0) {
           throw new PatchbayException(
@@ -85,7 +87,10 @@ final class Dialer {
 
   // The JDK's principals compare by numeric id, and the directory is known to be ours.
   private static IpcConnection checked(
-      SocketChannel channel, SocketDirectory directory, Path socket, Object stamp) throws IOException { try { UserPrincipal peer = channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user();
+      SocketChannel channel, SocketDirectory directory, Path socket, Object stamp)
+      throws IOException {
+    try {
+      UserPrincipal peer = channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user();
       if (!peer.equals(Files.getOwner(directory.path(), NOFOLLOW_LINKS))) {
         throw new PatchbayException(
             "foreign_listener",

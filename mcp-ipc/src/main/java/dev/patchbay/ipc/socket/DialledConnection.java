@@ -1,17 +1,19 @@
 package dev.patchbay.ipc.socket;
 
-import java.util.Arrays;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.channels.Channels;
-import java.nio.file.Files;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.patchbay.api.ipc.IpcConnection;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.patchbay.api.ipc.IpcConnection;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import java.util.OptionalLong;
 import java.io.OutputStream;
-import java.nio.file.Path;
+import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.OptionalLong;
+
 /** The dialling end of a Unix socket. */
 final class DialledConnection implements IpcConnection {
   private final SocketChannel channel;

@@ -1,32 +1,33 @@
 package dev.patchbay.ipc.slots;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.BufferedReader;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.util.stream.IntStream;
-import dev.patchbay.api.ipc.IpcConnection;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import dev.patchbay.api.Variables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.patchbay.api.Variables;
+import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.ipc.socket.UnixSocketProvider;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SlotsTest {
@@ -68,7 +69,10 @@ class SlotsTest {
   @BeforeEach
   void useScratch() {
     folder = scratch.resolve("run");
-    slots = new Slots(new UnixSocketProvider(), new Variables(Map.of("PATCHBAY_SOCKET_DIR", folder.toString())));
+    slots =
+        new Slots(
+            new UnixSocketProvider(),
+            new Variables(Map.of("PATCHBAY_SOCKET_DIR", folder.toString())));
   }
 
   @AfterEach
@@ -103,7 +107,9 @@ class SlotsTest {
     }
     Map<Process, List<Integer>> claimed = new LinkedHashMap<>();
     for (Process child : started) {
-      claimed.put(child, Stream.of(child.inputReader(UTF_8).readLine().split(" ")).map(Integer::valueOf).toList());
+      claimed.put(
+          child,
+          Stream.of(child.inputReader(UTF_8).readLine().split(" ")).map(Integer::valueOf).toList());
     }
     return claimed;
   }

@@ -24,12 +24,17 @@ public final class ServerName {
   }
 
   /** Fails with an {@link IllegalArgumentException} that says why the text cannot be a name. */
-  public ServerName(String value) { String fault = fault(value);
+  public ServerName(String value) {
+    String fault = fault(value);
     if (fault != null) {
-      throw new IllegalArgumentException("the server name " + Json.of(value) + " " + fault); }
- this.value = value; }
+      throw new IllegalArgumentException("the server name " + Json.of(value) + " " + fault);
+    }
+    this.value = value;
+  }
 
- public String value() { return value; }
+  public String value() {
+    return value;
+  }
 
   private static @Nullable String fault(String name) {
     if (!SAFE.matcher(name).matches()) {
@@ -47,11 +52,18 @@ public final class ServerName {
     return folders.serverLogs().resolve(value + ".log");
   }
 
-  @Override public boolean equals(@Nullable Object other) { return other instanceof ServerName that && value.equals(that.value); }
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ServerName that && value.equals(that.value);
+  }
 
-@Override public int hashCode() { return value.hashCode(); }
+  @Override
+  public int hashCode() {
+    return value.hashCode();
+  }
 
-@Override public String toString() {
+  @Override
+  public String toString() {
     return value;
   }
 }
