@@ -258,7 +258,7 @@ class LiveSessionsIT extends OnImage {
     assertThat(box.connect().initialize().pidOf("session")).isEqualTo(terminal.pid());
     assertThat(stripped.pidOf("session")).isEqualTo(terminal.pid());
 
-    box.env.put("PATCHBAY_SOCKET_DIR", box.root.resolve("apart").toString());
+    box.env.put("PATCHBAY_SOCKET_DIR", box.root.resolve("sockets").toString());
     sessions.start("apart");
     assertThat(box.connect().initialize().call(LIST, "{}").get("sessions").elements())
         .map(session -> session.get("name").text())

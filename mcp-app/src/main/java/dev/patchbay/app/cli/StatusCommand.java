@@ -46,6 +46,13 @@ final class StatusCommand extends ReportingCommand {
       parts.add(clientTable(clients));
     }
     for (Json client : clients) {
+      if (client.get("session").number(0) > 0) {
+        parts.add(
+            client.get("id").text("")
+                + " works in the live session in slot "
+                + client.get("session")
+                + ".");
+      }
       for (Json grant : client.get("grants").elements()) {
         parts.add(
             "%s is granted %s on %s for the %s."

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
-import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.launch.Launch;
 import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.hub.servers.Seat;
@@ -21,7 +20,6 @@ import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.rpc.Message;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,8 +41,7 @@ final class Binding implements Tenant {
   private final Surroundings hub;
   private final Map<String, Boolean> subscriptions = new LinkedHashMap<>();
 
-  /** By the server's own URI, the name under which the client subscribed, where that differs. */
-  private final Map<String, String> aliases = new HashMap<>();
+  private final Delivery delivery;
 
   /** The lists that the client was given while this server's part was still unknown. */
   private final Set<ListKind> missed = EnumSet.noneOf(ListKind.class);
@@ -70,6 +67,7 @@ final class Binding implements Tenant {
     this.gate = gate;
     this.hub = hub;
     this.seat = session.seat();
+    this.delivery = new Delivery(session, name(), key());
   }
 
   /** Resolves the entry anew, and returns the lists that may now differ for the client. */
@@ -163,11 +161,9 @@ final class Binding implements Tenant {
     if (method.equals(ListKind.TOOLS.method())) {
       call.onResult(this::vetted);
     }
-    if (isMerged()) {
-      new TaskIds(key()).translate(call);
-    }
+    delivery.translate(call);
     if (method.equals(Methods.UNSUBSCRIBE) && instance != null) {
-      aliases.remove(call.params().get("uri").text(""));
+      delivery.unsubscribed(call.params().get("uri").text(""));
       instance.unsubscribe(call, this);
     } else if (method.equals(Methods.CALL_TOOL)) {
       relisted = false;
@@ -186,10 +182,6 @@ final class Binding implements Tenant {
       instance.relist();
     }
     return gate.filter(page);
-  }
-
-  private boolean isMerged() {
-    return session.attach().server() == null;
   }
 
   @Override
@@ -231,7 +223,7 @@ final class Binding implements Tenant {
   }
 
   void subscribeAs(String uri, String alias) {
-    aliases.put(uri, alias);
+    delivery.subscribeAs(uri, alias);
   }
 
   /** The server's part of a list. If it is not known yet, the client is told once it is. */
@@ -324,36 +316,12 @@ final class Binding implements Tenant {
 
   @Override
   public void tell(Message notification, @Nullable Call cause) {
-    if (Control.isOwn(notification.method())) {
-      return;
-    }
-    Message shown = notification;
-    if (notification.method().equals(Methods.LOG)) {
-      LogLevel level = LogLevel.of(notification.params().get("level"));
-      LogLevel wanted = session.logLevel();
-      if (level != null && wanted != null && level.compareTo(wanted) < 0) {
-        return;
-      }
-      if (isMerged() && !notification.params().has("logger")) {
-        shown = notification.withParam("logger", Json.of(name()));
-      }
-    } else if (notification.method().equals(Methods.RESOURCE_UPDATED)) {
-      String alias = aliases.get(notification.params().get("uri").text(""));
-      shown = alias == null ? notification : notification.withParam("uri", Json.of(alias));
-    }
-    session.send(isMerged() ? new TaskIds(key()).translate(shown) : shown, cause);
+    delivery.tell(notification, cause);
   }
 
   @Override
   public void ask(Call question, @Nullable Call cause) {
-    if (Control.isOwn(question.method())) {
-      question.failAsUnknownMethod();
-      return;
-    }
-    if (isMerged()) {
-      new TaskIds(key()).translateQuestion(question);
-    }
-    session.ask(question, cause);
+    delivery.ask(question, cause);
   }
 
   @Override
@@ -372,12 +340,7 @@ final class Binding implements Tenant {
 
   /** Tells the client why the server is absent from a list, which has no room for an error. */
   void report(Problem failure, @Nullable Call cause) {
-    Json params =
-        Json.object()
-            .with("level", LogLevel.ERROR.wireName())
-            .with("logger", "patchbay")
-            .with("data", failure.describe());
-    tell(Message.notification(Methods.LOG, params), cause);
+    delivery.report(failure, cause);
   }
 
   @Override

@@ -9,9 +9,11 @@ import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.ToolMode;
 import dev.patchbay.hub.extras.ClientSkills;
+import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.persist.registry.Profile;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;
 import dev.patchbay.protocol.rpc.ErrorCodes;
@@ -166,6 +168,20 @@ final class Bindings {
       return null;
     }
     return get(server);
+  }
+
+  /** Starts a server, and returns the instance. */
+  Instance start(ServerName server) throws PatchbayException {
+    Binding binding = get(server.value());
+    if (binding == null) {
+      throw new PatchbayException(requireNonNull(obstacle(server.value())));
+    }
+    Instance instance = binding.resolved();
+    if (instance == null) {
+      throw new PatchbayException(requireNonNull(binding.problem()));
+    }
+    instance.start(binding);
+    return instance;
   }
 
   /** The hub's own part of a list. */

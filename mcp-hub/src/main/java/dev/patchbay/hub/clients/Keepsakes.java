@@ -5,12 +5,14 @@ import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.front.Peer;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.rpc.Message;
+import java.util.List;
 
 /** What a client's relay keeps for the next hub. Guarded by the monitor. */
 final class Keepsakes {
   private final Peer peer;
   private final boolean hasRelay;
   private Json kept;
+  private List<Json> grants = List.of();
 
   Keepsakes(Attach client, Peer peer) {
     this.peer = peer;
@@ -20,6 +22,14 @@ final class Keepsakes {
 
   Json get(String name) {
     return kept.get(name);
+  }
+
+  /** Says nothing until there are some, since those that were kept are restored only bit by bit. */
+  void putGrants(List<Json> now) {
+    if (!now.equals(grants)) {
+      grants = now;
+      put("grants", Json.array(now));
+    }
   }
 
   /** Sends all members, because the relay keeps only the last message. */

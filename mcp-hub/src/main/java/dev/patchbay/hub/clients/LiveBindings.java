@@ -199,7 +199,9 @@ final class LiveBindings {
 
   /** The sessions that have a part in a list. Only tools can be told apart by an argument. */
   List<Binding> listing(ListKind kind) {
-    return kind == ListKind.TOOLS ? listed() : Stream.ofNullable(current()).toList();
+    if (kind == ListKind.TOOLS) { return listed(); }
+ Binding binding = current();
+ return binding == null ? List.of() : List.of(binding);
   }
 
   /**

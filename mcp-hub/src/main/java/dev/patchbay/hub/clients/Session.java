@@ -58,7 +58,6 @@ public final class Session {
 
   private boolean operating;
   private boolean closed;
-  private List<Json> keptGrants = List.of();
 
   /**
    * Creates a session.
@@ -280,16 +279,7 @@ public final class Session {
   /** Starts a server as a shell command would, and returns the instance. */
   public Instance start(ServerName server) throws PatchbayException {
     actAsCommand();
-    Binding binding = bindings.get(server.value());
-    if (binding == null) {
-      throw new PatchbayException(requireNonNull(bindings.obstacle(server.value())));
-    }
-    Instance instance = binding.resolved();
-    if (instance == null) {
-      throw new PatchbayException(requireNonNull(binding.problem()));
-    }
-    instance.start(binding);
-    return instance;
+    return bindings.start(server);
   }
 
   private void actAsCommand() {
@@ -308,11 +298,7 @@ public final class Session {
       return;
     }
     registryChanged();
-    List<Json> grants = extras.grants().kept();
-    if (!grants.equals(keptGrants)) {
-      keptGrants = grants;
-      keepsakes.put("grants", Json.array(grants));
-    }
+    keepsakes.putGrants(extras.grants().kept());
   }
 
   /** True for an AI client of the merged view that has a connection, and not just a request. */

@@ -52,8 +52,9 @@ final class SessionTransport implements ServerTransport {
     } catch (RuntimeException | OutOfMemoryError e) {
       cause = "could not be read: " + e.getMessage();
     }
-    ended = true;
+    // In this order, so that its calls fail with this cause and not as those of an idle server.
     listener.ended(session.label() + " " + cause);
+    ended = true;
   }
 
   private boolean deliver(@Nullable Frame frame, Listener listener) {

@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.patchbay.api.ipc.IpcConnection;
 import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -23,7 +24,7 @@ record SlotAddress(SlotFolder folder, int number, String address) {
         found.add(new SlotAddress(folder, number, folder.slots().address(number)));
       }
       return found;
-    } catch (IOException unusable) {
+    } catch (IOException | DirectoryIteratorException unusable) {
       return List.of();
     }
   }

@@ -5,6 +5,7 @@ import dev.patchbay.api.ipc.IpcProvider;
 import dev.patchbay.ipc.directory.LocalUser;
 import dev.patchbay.ipc.slots.Slots;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -35,7 +36,7 @@ record SlotFolder(String key, Slots slots, boolean exclusive) {
       try {
         String key = slots.address(1);
         found.putIfAbsent(key, new SlotFolder(key, slots, exclusive));
-      } catch (IOException unusable) {
+      } catch (IOException | InvalidPathException unusable) {
         // No session can have claimed a slot there either.
       }
     }

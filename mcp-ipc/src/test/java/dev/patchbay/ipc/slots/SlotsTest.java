@@ -50,7 +50,7 @@ class SlotsTest {
       System.out.println(
           IntStream.range(0, Integer.parseInt(args[0]))
               .parallel()
-              .mapToObj(unused -> claim(slots))
+              .mapToObj(turn -> claim(slots))
               .collect(Collectors.joining(" ")));
       if ("exit".equals(in.readLine())) {
         System.exit(0);
