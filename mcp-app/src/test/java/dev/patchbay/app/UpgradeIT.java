@@ -43,8 +43,8 @@ class UpgradeIT extends OnImage {
               .findFirst()
               .orElseThrow();
       ToolProvider jar = ToolProvider.findFirst("jar").orElseThrow();
-      assertThat(jar.run(System.out, System.err, "-uf", app.toString(), "--module-version", NEXT))
-          .isZero();
+      String[] update = {"--update", "--file=" + app, "--module-version=" + NEXT};
+      assertThat(jar.run(System.out, System.err, update)).isZero();
     }
     next = shared.resolve("next");
     Path java = Path.of(System.getProperty("java.home"), "bin/java");

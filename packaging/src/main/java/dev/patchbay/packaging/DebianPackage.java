@@ -36,8 +36,8 @@ record DebianPackage(Build build, String maintainer, boolean fast) {
     return version.replace('-', '~');
   }
 
-  /** Moves the staged image into {@code work}, and makes the package of it in {@code out}. */
-  void write(Path image, Path work, Path out) throws IOException, InterruptedException {
+  /** Lays the staged image out in {@code work}, and makes the package of it in {@code out}. */
+  Path write(Path image, Path work, Path out) throws IOException, InterruptedException {
     if (!maintainer.matches("[^\\p{Cntrl}<>]+( <[^\\s<>]+@[^\\s<>]+>)?")) {
       throw new ReleaseException(
           "the maintainer is not of the form NAME <ADDRESS>", "correct --maintainer");
@@ -67,12 +67,11 @@ record DebianPackage(Build build, String maintainer, boolean fast) {
             "--build",
             root.toString(),
             out.resolve(name).toString()));
+    return out.resolve(name);
   }
 
   private void layOut(Path image, Path root) throws IOException {
-    Path home = root.resolve(HOME);
-    Files.createDirectories(root.resolve("usr/lib"));
-    Files.move(image, home);
+    Path home = Trees.copy(image, root.resolve(HOME));
     Files.createSymbolicLink(
         Files.createDirectories(root.resolve("usr/bin")).resolve("patchbay"),
         Path.of("../lib/patchbay/bin/patchbay"));

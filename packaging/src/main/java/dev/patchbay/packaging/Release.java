@@ -1,6 +1,5 @@
 package dev.patchbay.packaging;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import java.io.IOException;
@@ -12,6 +11,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,31 +54,46 @@ record Release(Build build, @Nullable Path maven, String maintainer, boolean fas
 
   private void make(Inventory inventory, Path work, Path made)
       throws IOException, InterruptedException {
-    Archives archives = new Archives(build.time(), fast);
-    String name = "patchbay-" + build.version();
-    String forPlatform = name + "-" + build.platform();
-
-    Path image = stageImage(inventory, work.resolve(name));
-    Files.copy(image.resolve(SBOM), made.resolve(forPlatform + ".cdx.json"));
+    Path image = stageImage(inventory, work.resolve("patchbay-" + build.version()));
+    Files.copy(image.resolve(SBOM), made.resolve(forPlatform(image) + ".cdx.json"));
     Path kit = stageKit(inventory, work.resolve("patchbay-kit-" + build.version()));
-    String kitName = kit.getFileName() + "-" + build.platform();
-    if (build.isForWindows()) {
-      archives.zip(image, made.resolve(forPlatform + ".zip"));
-      archives.zip(kit, made.resolve(kitName + ".zip"));
-    } else {
-      archives.tarGz(image, made.resolve(forPlatform + ".tar.gz"));
-      archives.tarGz(kit, made.resolve(kitName + ".tar.gz"));
+
+    Archives archives = new Archives(build.time(), fast);
+    List<Callable<Path>> packings = new ArrayList<>();
+    for (Path folder : List.of(image, kit)) {
+      packings.add(
+          () ->
+              build.isForWindows()
+                  ? archives.zip(folder, made.resolve(forPlatform(folder) + ".zip"))
+                  : archives.tarGz(folder, made.resolve(forPlatform(folder) + ".tar.gz")));
     }
     if (maven != null) {
-      Path repository = stageMaven(maven, work.resolve("patchbay-maven-" + build.version()));
-      archives.tarGz(repository, made.resolve(repository.getFileName() + ".tar.gz"));
+      Path folder = stageMaven(maven, work.resolve("patchbay-maven-" + build.version()));
+      packings.add(() -> archives.tarGz(folder, made.resolve(folder.getFileName() + ".tar.gz")));
     }
     if (build.platform().startsWith("linux")) {
       if (DebianPackage.canBeBuilt()) {
-        new DebianPackage(build, maintainer, fast).write(image, work.resolve("deb"), made);
+        DebianPackage debian = new DebianPackage(build, maintainer, fast);
+        packings.add(() -> debian.write(image, work.resolve("deb"), made));
       } else {
         System.err.println("note: no .deb is made, since dpkg-dev is not installed");
       }
+    }
+    sideBySide(packings);
+  }
+
+  private String forPlatform(Path folder) {
+    return folder.getFileName() + "-" + build.platform();
+  }
+
+  private static void sideBySide(List<Callable<Path>> tasks)
+      throws IOException, InterruptedException {
+    try (ExecutorService threads = Executors.newCachedThreadPool()) {
+      for (Future<Path> task : threads.invokeAll(tasks)) {
+        task.get();
+      }
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
     }
   }
 
@@ -83,7 +102,7 @@ record Release(Build build, @Nullable Path maven, String maintainer, boolean fas
     Trees.copy(build.image(), image);
     Notices.writeTexts(inventory.inImage(), image);
     Files.writeString(image.resolve(Notices.LIST), Notices.listForImage(build.jdk(), inventory));
-    Files.writeString(image.resolve(SBOM), Sbom.of(build, inventory), UTF_8);
+    Files.writeString(image.resolve(SBOM), Sbom.of(build, inventory));
     if (!build.isForWindows()) {
       String date = LocalDate.ofInstant(build.time(), ZoneOffset.UTC).toString();
       run(image, "cli.ManPages", "share/man/man1", date);
