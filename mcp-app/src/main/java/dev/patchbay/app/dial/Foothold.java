@@ -11,15 +11,22 @@ public final class Foothold {
 
   private Foothold() {}
 
-  /** Must be called before the first process is started. */
-  public static void take() {
-    // By default each process is started through the image's lib/jspawnhelper, which refuses a JVM
-    // of any other version than its own.
+  /**
+   * By default each process is started through the image's {@code lib/jspawnhelper}, which refuses
+   * a JVM of any other version than its own. The JDK settles this when the environment is first
+   * read, so it must come before that.
+   */
+  public static void startProcessesByFork() {
     if (File.separatorChar == '/' && System.getProperty(LAUNCH_MECHANISM) == null) {
       System.setProperty(LAUNCH_MECHANISM, "FORK");
     }
-    // The reader of lib/modules needs a native library, and is set up only for the first class that
-    // is not in the class-data archive. Asking for a resource does that now.
+  }
+
+  /**
+   * The reader of {@code lib/modules} needs a native library, and is otherwise set up only for the
+   * first class that is not in the class-data archive.
+   */
+  public static void take() {
     var unused = Foothold.class.getResource("Foothold.class");
   }
 }
