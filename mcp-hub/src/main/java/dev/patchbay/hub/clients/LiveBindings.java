@@ -199,9 +199,11 @@ final class LiveBindings {
 
   /** The sessions that have a part in a list. Only tools can be told apart by an argument. */
   List<Binding> listing(ListKind kind) {
-    if (kind == ListKind.TOOLS) { return listed(); }
- Binding binding = current();
- return binding == null ? List.of() : List.of(binding);
+    if (kind == ListKind.TOOLS) {
+      return listed();
+    }
+    Binding binding = current();
+    return binding == null ? List.of() : List.of(binding);
   }
 
   /**
