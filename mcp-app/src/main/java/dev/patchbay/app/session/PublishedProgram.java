@@ -1,0 +1,145 @@
+package dev.patchbay.app.session;
+
+import java.time.Duration;
+import java.io.File;
+import dev.patchbay.hub.process.ForegroundProcess;
+import java.io.IOException;
+import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.protocol.json.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.session.wire.SessionIdentity;
+import dev.patchbay.session.wire.SharedServer;
+import dev.patchbay.ipc.slots.Slot;
+import dev.patchbay.ipc.slots.Slots;
+import dev.patchbay.app.terminal.Screen;
+
+/** A stdio server that runs in this terminal as a live session. */
+public final class PublishedProgram {
+  private static final Duration STEP = Duration.ofMillis(100);
+  private static final Duration SLOW_START = Duration.ofSeconds(10);
+  private static final Duration OBSERVE = Duration.ofSeconds(2);
+  private static final Duration LAST_WORDS = Duration.ofMillis(300);
+
+  private final String program;
+  private final ForegroundProcess child;
+  private final SharedServer server;
+  private final Thread reader;
+
+  private PublishedProgram(String program, ForegroundProcess child, SharedServer server) {
+    this.program = program;
+    this.child = child;
+    this.server = server;
+    this.reader = Thread.ofPlatform().daemon().name("server-out").unstarted(this::read);
+  }
+
+  /**
+   * Runs the server until it exits, and returns its status.
+   *
+   * @param name the session's name, or null for the server's own
+   */
+  public static int run(Invocation invocation, @Nullable String name, List<String> command)
+      throws IOException, InterruptedException {
+    Slots slots = new Slots(invocation.ipc(), invocation.variables());
+    String program = command.getFirst();
+    ForegroundProcess child = start(invocation, command);
+    SharedServer server =
+        new SharedServer(
+            child.process().getOutputStream(),
+            info ->
+                new SessionIdentity(
+                    name != null ? name : ownName(info, program),
+                    ProcessHandle.current().pid(),
+                    invocation.cwd()));
+    PublishedProgram published = new PublishedProgram(program, child, server);
+    // Every way out passes here: a signal, a failure, and the server's own exit.
+    Runtime.getRuntime().addShutdownHook(new Thread(published::stop));
+    return published.serve(slots);
+  }
+
+  private static String ownName(Json serverInfo, String program) {
+    String name = serverInfo.get("name").text("");
+    return name.isBlank() ? new File(program).getName() : name;
+  }
+
+  private static ForegroundProcess start(Invocation invocation, List<String> command)
+      throws PatchbayException {
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+    builder.environment().clear();
+    builder.environment().putAll(invocation.variables().all());
+    try {
+      return ForegroundProcess.start(builder);
+    } catch (IOException e) {
+      throw new PatchbayException(
+          "start_failed",
+          Json.of(command.getFirst()) + " cannot be started: it is missing or not executable",
+          "install it on this terminal's PATH, or give its full path",
+          e);
+    }
+  }
+
+  private int serve(Slots slots) throws IOException, InterruptedException {
+    Process process = child.process();
+    reader.start();
+    if (!awaitGreeting()) {
+      int status = awaitExit();
+      Outcome.print(
+          new Problem(
+              "start_failed",
+              Json.of(program) + " ended with status " + status + " before it answered as a server",
+              "give a command that speaks MCP on its standard input and output"));
+      return status == 0 ? Outcome.FAILURE : status;
+    }
+    try (Slot slot = slots.claim(server::serve)) {
+      Screen.ERR.println(
+          "Session ",
+          Json.of(server.identity().name()).toString(),
+          " is live in slot " + slot.number() + ". Ctrl-C ends it.");
+      while (!reader.join(OBSERVE) && process.isAlive()) {
+        child.observe();
+      }
+      int status = awaitExit();
+      server.ended("The session's server exited with status " + status);
+      return status;
+    }
+  }
+
+  /** There is no limit, because a first {@code npx} may take minutes and a person is watching. */
+  private boolean awaitGreeting() throws InterruptedException {
+    for (long step = 1; reader.isAlive() && child.process().isAlive(); step++) {
+      if (server.awaitGreeting(STEP)) {
+        return true;
+      }
+      if (step == SLOW_START.dividedBy(STEP)) {
+        Screen.ERR.println("Still waiting for ", program, " to answer as an MCP server.");
+      }
+    }
+    return false;
+  }
+
+  /** A server that has closed its output is of no more use. */
+  private int awaitExit() throws InterruptedException {
+    stop();
+    // A grandchild may hold the output open.
+    boolean unused = reader.join(LAST_WORDS);
+    return child.process().waitFor();
+  }
+
+  private void read() {
+    try {
+      server.read(child.process().getInputStream(), Screen.ERR::println);
+    } catch (IOException e) {
+      Screen.ERR.println("The server's output cannot be read: ", PatchbayException.reason(e));
+    }
+  }
+
+  private void stop() {
+    child.observe();
+    server.closeInput();
+    child.end();
+  }
+}

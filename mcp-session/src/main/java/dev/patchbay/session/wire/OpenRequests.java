@@ -1,0 +1,60 @@
+package dev.patchbay.session.wire;
+
+import dev.patchbay.protocol.json.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.patchbay.protocol.mcp.ListKind;
+import java.util.Map;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.mcp.Methods;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+/**
+ * The requests that a shared server is working on, under the ids that it knows them by. The {@link
+ * SharedServer}'s monitor guards it.
+ */
+final class OpenRequests {
+
+  /** {@code id} is the server's name for the request, and for its progress token. */
+  record Open(Json id, Guest guest, Message request) {}
+
+  private final Map<String, Open> byId = new LinkedHashMap<>();
+  private long lastId;
+
+  Json nextId() {
+    return Json.of(++lastId);
+  }
+
+  /** Notes a request, and returns it as the server is to get it. */
+  Message enter(Guest guest, Message request) {
+    Json id = nextId();
+    byId.put(Message.key(id), new Open(id, guest, request));
+    return request.renumbered(id);
+  }
+
+  @Nullable Open get(Json id) {
+    return byId.get(Message.key(id));
+  }
+
+  @Nullable Open remove(Json id) {
+    return byId.remove(Message.key(id));
+  }
+
+  List<Open> of(Guest guest) {
+    return byId.values().stream().filter(open -> open.guest().equals(guest)).toList();
+  }
+
+  /** The connections with a request that can make a server log or ask something. */
+  List<Guest> callers() {
+    return byId.values().stream()
+        .filter(open -> doesWork(open.request().method()))
+        .map(Open::guest)
+        .distinct()
+        .toList();
+  }
+
+  private static boolean doesWork(String method) {
+    return ListKind.askedBy(method) == null
+        && !Set.of(Methods.PING, Methods.LISTEN, Methods.DISCOVER).contains(method);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.patchbay.session.wire;
+
+import dev.patchbay.protocol.mcp.ClientCapabilities;
+import java.util.function.Consumer;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import java.util.HashMap;
+import dev.patchbay.protocol.json.Json;
+import java.util.List;
+import java.util.Map;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.mcp.Methods;
+
+/**
+ * A shared server's requests to its client. The {@link SharedServer}'s monitor guards it.
+ */
+final class Questions {
+  private record Question(Guest guest, Json id) {}
+
+  private final Map<String, Question> unanswered = new HashMap<>();
+  private final Consumer<Message> server;
+
+  Questions(Consumer<Message> server) {
+    this.server = server;
+  }
+
+  /** A question names no request, so it is passed on only if there is one connection to ask. */
+  void ask(Message question, List<Guest> callers) {
+    Json id = question.id();
+    String needed = ClientCapabilities.neededBy(question);
+    if (question.method().equals(Methods.PING)) {
+      server.accept(Message.result(id, Json.object()));
+    } else if (callers.size() != 1) {
+      String why = callers.isEmpty() ? "No call is open" : "Several clients have calls open";
+      server.accept(Message.error(id, ErrorCodes.INTERNAL_ERROR, why + ", so none can be asked"));
+    } else if (needed != null && !callers.getFirst().capabilities.has(needed)) {
+      server.accept(Message.error(id, ErrorCodes.METHOD_NOT_FOUND, "The client lacks " + needed));
+    } else {
+      unanswered.put(Message.key(id), new Question(callers.getFirst(), id));
+      callers.getFirst().wire.send(question);
+    }
+  }
+
+  void answer(Guest guest, Message response) {
+    String key = Message.key(response.id());
+    Question question = unanswered.get(key);
+    if (question != null && question.guest().equals(guest)) {
+      unanswered.remove(key);
+      server.accept(response);
+    }
+  }
+
+  /** Passes on the server's cancellation, and tells whether it was of a question. */
+  boolean withdraw(Message cancellation) {
+    Question question = unanswered.remove(Message.key(cancellation.params().get("requestId")));
+    if (question != null) {
+      question.guest().wire.send(cancellation);
+    }
+    return question != null;
+  }
+
+  void abandon(Guest guest) {
+    for (Question question : List.copyOf(unanswered.values())) {
+      answer(guest, Message.error(question.id(), ErrorCodes.INTERNAL_ERROR, "The client left"));
+    }
+  }
+}

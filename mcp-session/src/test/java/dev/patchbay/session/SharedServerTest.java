@@ -1,0 +1,216 @@
+package dev.patchbay.session;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import java.util.concurrent.BlockingQueue;
+import java.nio.channels.Channels;
+import java.time.Duration;
+import java.io.IOException;
+import dev.patchbay.protocol.json.Json;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.List;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.mcp.Meta;
+import dev.patchbay.protocol.mcp.Methods;
+import java.nio.file.Path;
+import dev.patchbay.session.wire.SessionIdentity;
+import dev.patchbay.session.wire.SharedServer;
+import dev.patchbay.ipc.slots.Slot;
+import dev.patchbay.ipc.slots.Slots;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import java.io.UncheckedIOException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static dev.patchbay.session.Peer.STATELESS;
+import static dev.patchbay.session.Peer.json;
+
+import java.nio.channels.Pipe;
+
+/** The test plays the server, so that it decides the order of events. */
+@Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class SharedServerTest {
+  @TempDir Path folder;
+  private final BlockingQueue<String> stray = new LinkedBlockingQueue<>();
+  private SharedServer shared;
+  private Peer server;
+  private Slot slot;
+  private Peer a;
+  private Peer b;
+
+  @BeforeEach
+  void connect() throws IOException {
+    Pipe in = Pipe.open();
+    Pipe out = Pipe.open();
+    shared =
+        new SharedServer(
+            Channels.newOutputStream(in.sink()),
+            info -> new SessionIdentity(info.get("name").text("?"), 5, folder));
+    server =
+        new Peer(Channels.newInputStream(in.source()), Channels.newOutputStream(out.sink()), out.sink());
+    Thread.startVirtualThread(
+        () -> {
+          try {
+            shared.read(Channels.newInputStream(out.source()), stray::add);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+    Slots slots = Peer.slotsIn(folder);
+    slot = slots.claim(shared::serve);
+    a = Peer.dial(slots, 1);
+    b = Peer.dial(slots, 1);
+  }
+
+  @AfterEach
+  void close() throws IOException {
+    slot.close();
+    a.close();
+    b.close();
+    server.close();
+    shared.closeInput();
+  }
+
+  private Json shakeHands() throws IOException {
+    server.reply(
+        server.next(),
+        "{'protocolVersion':'2025-11-25','serverInfo':{'name':'notes'},"
+            + "'capabilities':{'tools':{},'tasks':{'list':{},'cancel':{}}}}");
+    assertThat(server.next().method()).isEqualTo(Methods.INITIALIZED);
+    a.initialize("2025-11-25", "{'elicitation':{}}");
+    return b.initialize("2025-03-26", "{}");
+  }
+
+  /** Sends a request, and returns it as the server gets it. */
+  private Message pass(Peer from, int id, String method, String params) throws IOException {
+    from.send(id, method, params);
+    Message got = server.next();
+    assertThat(got.method()).isEqualTo(method);
+    return got;
+  }
+
+  private void assertHeardNothing(Peer peer) throws IOException {
+    server.reply(pass(peer, 99, "ping", "{}"), "{}");
+    assertThat(peer.next().id()).hasToString("99");
+  }
+
+  @Test
+  void everyConnectionIsGreetedAndTheServerOnlyOnce() throws IOException {
+    Json greeting = shakeHands();
+
+    assertThat(greeting.get("protocolVersion").text()).isEqualTo("2025-03-26");
+    assertThat(greeting.get("capabilities").get("tasks")).isEqualTo(json("{'cancel':{}}"));
+    assertThat(greeting.get("_meta").get("dev.patchbay/session").get("name").text()).isEqualTo("notes");
+    assertThat(a.ask("server/discover", "{}").error().get("code")).hasToString("-32601");
+    assertHeardNothing(a);
+  }
+
+  @Test
+  void equalIdsAndProgressTokensDoNotCross() throws IOException {
+    shakeHands();
+    Message first = pass(a, 1, "tools/call", "{'_meta':{'progressToken':'p'}}");
+    Message second = pass(b, 1, "tools/call", "{'_meta':{'progressToken':'p'}}");
+
+    server.tell(Methods.PROGRESS, "{'progressToken':" + second.progressToken() + "}");
+    server.reply(second, "{'for':'b'}");
+    a.tell(Methods.CANCELLED, "{'requestId':1}");
+
+    assertThat(b.next().params()).isEqualTo(json("{'progressToken':'p'}"));
+    assertThat(b.next().json()).isEqualTo(json("{'jsonrpc':'2.0','id':1,'result':{'for':'b'}}"));
+    assertThat(server.next().params().get("requestId")).isEqualTo(first.id());
+    server.reply(first, "{'for':'nobody'}");
+    assertHeardNothing(a);
+  }
+
+  @Test
+  void aQuestionGoesOnlyToASoleCallerWhoCanAnswer() throws IOException {
+    shakeHands();
+    Message call = pass(a, 1, "tools/call", "{}");
+
+    server.send(50, Methods.ELICIT, "{}");
+    a.reply(a.next(), "{'action':'accept'}");
+    assertThat(server.next().result()).isEqualTo(json("{'action':'accept'}"));
+
+    pass(b, 1, "tools/call", "{}");
+    assertThat(server.ask(Methods.ELICIT, "{}").error().toString()).contains("Several clients");
+
+    server.reply(call, "{}");
+    assertThat(server.ask(Methods.ELICIT, "{}").error().toString()).contains("lacks elicitation");
+  }
+
+  @Test
+  void aConnectionThatLeavesTakesItsCallsQuestionsAndSubscriptionsAlong() throws IOException {
+    shakeHands();
+    server.reply(pass(a, 1, Methods.SUBSCRIBE, "{'uri':'n://1'}"), "{}");
+    a.next();
+    Message call = pass(a, 2, "tools/call", "{}");
+    server.send(50, Methods.ELICIT, "{}");
+    a.next();
+
+    a.close();
+
+    assertThat(server.next().params().get("requestId")).isEqualTo(call.id());
+    assertThat(server.next().error().get("message").text()).isEqualTo("The client left");
+    assertThat(server.next().method()).isEqualTo(Methods.UNSUBSCRIBE);
+  }
+
+  @Test
+  void subscriptionsAndLogLevelsAreEachConnectionsOwn() throws IOException {
+    shakeHands();
+    for (Peer peer : List.of(a, b)) {
+      server.reply(pass(peer, 1, Methods.SUBSCRIBE, "{'uri':'n://1'}"), "{}");
+      peer.next();
+      Message level =
+          pass(peer, 2, Methods.SET_LEVEL, peer.equals(a) ? "{'level':'debug'}" : "{'level':'error'}");
+      assertThat(level.params().get("level").text()).isEqualTo("debug");
+      server.reply(level, "{}");
+      peer.next();
+    }
+    b.ask(Methods.UNSUBSCRIBE, "{'uri':'n://1'}");
+
+    server.tell(Methods.RESOURCE_UPDATED, "{'uri':'n://1'}");
+    server.tell(Methods.LOG, "{'level':'info'}");
+    server.tell("notifications/tools/list_changed", "{}");
+
+    assertThat(List.of(a.next().method(), a.next().method(), a.next().method()))
+        .containsExactly(Methods.RESOURCE_UPDATED, Methods.LOG, "notifications/tools/list_changed");
+    assertThat(b.next().method()).isEqualTo("notifications/tools/list_changed");
+  }
+
+  @Test
+  void aStatelessServerIsSpokenToAsItIs() throws Exception {
+    server.sendLine(Message.error(server.next().id(), -32601, "no").toString());
+    assertThat(shared.awaitGreeting(Duration.ofSeconds(60))).isTrue();
+
+    server.reply(
+        pass(a, 1, Methods.DISCOVER, "{" + STATELESS + "}"),
+        "{'_meta':{'" + Meta.SERVER_INFO + "':{'name':'new'}}}");
+    assertThat(a.next().result().get("_meta").get("dev.patchbay/session").get("name").text())
+        .isEqualTo("new");
+
+    Message listen = pass(b, 1, Methods.LISTEN, "{" + STATELESS + "}");
+    server.tell(Methods.LISTENING, "{'_meta':{'" + Meta.SUBSCRIPTION + "':" + listen.id() + "}}");
+    assertThat(b.next().params().get("_meta").get(Meta.SUBSCRIPTION)).hasToString("1");
+    assertHeardNothing(a);
+  }
+
+  @Test
+  void aBannerIsShownEvenIfItRunsIntoTheGreeting() throws Exception {
+    server.sendLine("Notes 1.0");
+    server.sendLine("loading..." + Message.result(server.next().id(), json("{'capabilities':{}}")));
+
+    assertThat(server.next().method()).isEqualTo(Methods.INITIALIZED);
+    assertThat(List.of(stray.take(), stray.take())).containsExactly("Notes 1.0", "loading...");
+  }
+
+  @Test
+  void theServersEndFailsOpenCallsWithItsCause() throws IOException {
+    shakeHands();
+    pass(a, 1, "tools/call", "{}");
+
+    shared.ended("It exited");
+
+    assertThat(a.next().error().get("message").text()).isEqualTo("It exited");
+    assertThat(a.hasEnded()).isTrue();
+  }
+}
