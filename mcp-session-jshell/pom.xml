@@ -11,6 +11,11 @@
   <artifactId>mcp-session-jshell</artifactId>
   <description>A JShell prompt as a live session</description>
 
+  <properties>
+    <!-- For the class-file API. -->
+    <maven.compiler.release>24</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.patchbay</groupId>

@@ -1,0 +1,67 @@
+package dev.patchbay.session.jshell.worker;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.nio.channels.Channels;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.io.PrintStream;
+import java.nio.channels.SocketChannel;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.net.UnixDomainSocketAddress;
+import static java.util.Objects.requireNonNull;
+import java.lang.instrument.Instrumentation;
+import java.io.DataInputStream;
+import jdk.jshell.execution.Util;
+
+/**
+ * The JVM that runs snippets. This package is copied onto that JVM's class path, where none of
+ * Patchbay's modules exist, so it may use only the JDK.
+ */
+public final class Worker {
+  /** The classes to copy, with their nested ones. */
+  public static final List<Class<?>> CLASSES =
+      List.of(Worker.class, Evaluator.class, SnippetThread.class, SteadyOutput.class);
+
+  private static @Nullable Instrumentation instrumentation;
+
+  private Worker() {}
+
+  public static void premain(@Nullable String ignored, Instrumentation given) {
+    instrumentation = given;
+  }
+
+  /** Connects twice to the socket that is named: for JShell's commands, and for stops. */
+  public static void main(String[] args) throws IOException {
+    UnixDomainSocketAddress address = UnixDomainSocketAddress.of(args[0]);
+    SocketChannel commands = SocketChannel.open(address);
+    SocketChannel stops = SocketChannel.open(address);
+    Evaluator evaluator = new Evaluator(requireNonNull(instrumentation));
+    Thread.ofPlatform().daemon().name("jshell-stops").start(() -> obey(stops, evaluator));
+    try {
+      Util.forwardExecutionControlAndIO(
+          evaluator,
+          new BufferedInputStream(Channels.newInputStream(commands)),
+          new BufferedOutputStream(new SteadyOutput(Channels.newOutputStream(commands))),
+          Map.of(
+              "out", out -> System.setOut(new PrintStream(out, true, UTF_8)),
+              "err", err -> System.setErr(evaluator.warnOn(new PrintStream(err, true, UTF_8)))),
+          Map.of("in", System::setIn));
+    } finally {
+      Runtime.getRuntime().exit(0);
+    }
+  }
+
+  private static void obey(SocketChannel stops, Evaluator evaluator) {
+    DataInputStream numbers = new DataInputStream(Channels.newInputStream(stops));
+    try {
+      while (true) {
+        evaluator.stop(numbers.readLong());
+      }
+    } catch (IOException promptIsGone) {
+      Runtime.getRuntime().exit(0);
+    }
+  }
+}
