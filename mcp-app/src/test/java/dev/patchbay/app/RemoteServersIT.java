@@ -6,7 +6,7 @@ import dev.patchbay.app.rig.Await;
 import dev.patchbay.app.rig.Client;
 import dev.patchbay.app.rig.OnImage;
 import dev.patchbay.protocol.json.Json;
-import dev.patchbay.testkit.LoopbackSshd;
+import dev.patchbay.testkit.rig.LoopbackSshd;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

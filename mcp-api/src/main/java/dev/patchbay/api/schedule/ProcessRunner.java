@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 
 /** Runs real processes, with a bound on their time and on the output that is kept. */
 record ProcessRunner(Duration patience) implements CommandRunner {
-  static final int MAX_OUTPUT = 1 << 20;
 
   @Override
   public Output run(List<String> command, Variables variables) throws IOException {
