@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Routes between MCP clients and servers, and runs the servers. */
 @NullMarked
+@SuppressWarnings("module") // The module that it names is built after it.
 module dev.patchbay.hub {
   requires transitive dev.patchbay.api;
   requires transitive dev.patchbay.persist;
@@ -17,6 +18,8 @@ module dev.patchbay.hub {
   exports dev.patchbay.hub.front;
   exports dev.patchbay.hub.launch;
   exports dev.patchbay.hub.oauth;
+  exports dev.patchbay.hub.process to
+      dev.patchbay.app;
   exports dev.patchbay.hub.web;
 
   // The plugin module provides this, and so is resolved wherever it is on the module path.

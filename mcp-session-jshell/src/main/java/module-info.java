@@ -7,6 +7,7 @@ module dev.patchbay.session.jshell {
   requires dev.patchbay.session;
   requires java.instrument;
   requires java.logging;
+  requires java.management;
   requires jdk.jshell;
   // The compiler reads jars through it.
   requires jdk.zipfs;

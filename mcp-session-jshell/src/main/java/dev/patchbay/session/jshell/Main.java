@@ -42,7 +42,7 @@ final class Main {
     PrintStream errors = stream(FileDescriptor.err);
     SharedPrompt prompt = new SharedPrompt(stream(FileDescriptor.out), errors);
     List<String> arguments =
-        new ArrayList<>(List.of("--execution", EngineProvider.NAME, "-C" + Jvm.onlyTheJdk()));
+        new ArrayList<>(List.of("--execution", EngineProvider.NAME, "-C" + Jvm.limitModules(options)));
     arguments.addAll(options);
     try (LiveSession session = new ModelTools(prompt).publish(name)) {
       Thread.ofPlatform().daemon().start(() -> announce(prompt, name, session));

@@ -48,7 +48,7 @@ record WorkerProcess(Process process, SocketChannel commands, SocketChannel stop
       listener.bind(UnixDomainSocketAddress.of(socket));
       writeJar(jar);
       List<String> command =
-          new ArrayList<>(List.of(Jvm.command(), Jvm.onlyTheJdk(), "-javaagent:" + jar));
+          new ArrayList<>(List.of(Jvm.command(), Jvm.limitModules(options), "-javaagent:" + jar));
       command.addAll(options);
       command.addAll(List.of(Worker.class.getName(), socket.toString()));
       Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
