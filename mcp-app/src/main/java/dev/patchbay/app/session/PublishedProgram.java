@@ -7,6 +7,10 @@ import java.io.IOException;
 import dev.patchbay.app.dial.Invocation;
 import dev.patchbay.protocol.json.Json;
 import java.util.List;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.patchbay.api.process.Program;
 import org.jspecify.annotations.Nullable;
 import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.api.PatchbayException;
@@ -66,25 +70,24 @@ public final class PublishedProgram {
   }
 
   private static ForegroundProcess start(Invocation invocation, List<String> command)
-      throws PatchbayException {
-    ProcessBuilder builder =
-        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
-    builder.environment().clear();
-    builder.environment().putAll(invocation.variables().all());
-    try {
-      return ForegroundProcess.start(builder);
-    } catch (IOException e) {
+      throws IOException {
+    Optional<Path> file =
+        Program.find(command.getFirst(), invocation.variables(), invocation.cwd());
+    if (file.isEmpty()) {
       throw new PatchbayException(
           "start_failed",
           Json.of(command.getFirst()) + " cannot be started: it is missing or not executable",
-          "install it on this terminal's PATH, or give its full path",
-          e);
+          "install it on this terminal's PATH, or give its full path");
     }
+    List<String> words = new ArrayList<>(command);
+    words.set(0, file.get().toString());
+    return ForegroundProcess.start(new Program(words, invocation.variables(), invocation.cwd()));
   }
 
   private int serve(Slots slots) throws IOException, InterruptedException {
     Process process = child.process();
     reader.start();
+    Thread.ofPlatform().daemon().name("server-err").start(this::showErrors);
     if (!awaitGreeting()) {
       int status = awaitExit();
       Outcome.print(
@@ -118,7 +121,8 @@ public final class PublishedProgram {
         Screen.ERR.println("Still waiting for ", program, " to answer as an MCP server.");
       }
     }
-    return false;
+    // Its greeting may still be on the way.
+    return server.awaitGreeting(LAST_WORDS);
   }
 
   /** A server that has closed its output is of no more use. */
@@ -134,6 +138,14 @@ public final class PublishedProgram {
       server.read(child.process().getInputStream(), Screen.ERR::println);
     } catch (IOException e) {
       Screen.ERR.println("The server's output cannot be read: ", PatchbayException.reason(e));
+    }
+  }
+
+  private void showErrors() {
+    try {
+      child.process().getErrorStream().transferTo(System.err);
+    } catch (IOException ended) {
+      // The server is gone.
     }
   }
 

@@ -2,9 +2,13 @@ package dev.patchbay.hub.process;
 
 import java.time.Duration;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.UUID;
+import dev.patchbay.api.process.ProcessProvider;
+import dev.patchbay.api.process.Program;
+
 /**
  * A program that shares this process's terminal, and all that comes from it. Any thread may call
  * it.
@@ -15,18 +19,31 @@ public final class ForegroundProcess {
   private final Process process;
   private final ProcessTable table = ProcessTable.ofThisSystem();
   private final ProcessTree tree;
+  private final boolean provided;
 
-  private ForegroundProcess(Process process, String mark) {
+  private ForegroundProcess(Process process, String mark, boolean provided) {
     this.process = process;
+    this.provided = provided;
     ProcessId leader =
         table.find(process.pid()).map(ProcessTable.Row::id).orElse(new ProcessId(process.pid(), 0));
     this.tree = new ProcessTree(table, leader, mark, Set.of(leader));
   }
 
-  public static ForegroundProcess start(ProcessBuilder builder) throws IOException {
+  /** Its standard error is this process's own, or else a pipe for the caller to drain. */
+  public static ForegroundProcess start(Program program) throws IOException {
     String mark = UUID.randomUUID().toString();
+    Optional<ProcessProvider> provider = ProcessProvider.preferred(program.variables());
+    if (provider.isPresent()) {
+      return new ForegroundProcess(provider.get().start(program), mark, true);
+    }
+    ProcessBuilder builder =
+        new ProcessBuilder(program.command())
+            .directory(program.directory().toFile())
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    builder.environment().clear();
+    builder.environment().putAll(program.variables().all());
     builder.environment().put(ProcessTree.MARK, mark);
-    return new ForegroundProcess(builder.start(), mark);
+    return new ForegroundProcess(builder.start(), mark, false);
   }
 
   public Process process() {
@@ -35,17 +52,22 @@ public final class ForegroundProcess {
 
   /** Notes the present descendants, which may later lose every other link to the program. */
   public void observe() {
-    tree.observe(table.all(), false);
+    if (!provided) {
+      tree.observe(table.all(), false);
+    }
   }
 
   /** Gives the program a moment to exit by itself, then ends whatever is left. */
   public void end() {
-    observe();
     try {
       process.waitFor(EXIT_GRACE.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    tree.end();
+    if (provided) {
+      process.destroyForcibly();
+    } else {
+      tree.end();
+    }
   }
 }
