@@ -2,6 +2,8 @@ package dev.patchbay.session.jshell;
 
 import java.util.stream.Collectors;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.Locale;
 import java.util.stream.Stream;
 import dev.patchbay.session.ToolResult;
@@ -27,6 +29,11 @@ import jdk.jshell.VarSnippet;
 final class Evaluation {
   private static final int MAX_FRAMES = 12;
 
+  /** The end of a line that a new statement or declaration could follow. */
+  private static final Pattern LINE_END =
+      Pattern.compile(
+          "[^;{,(\\s][ \\t\\r]*+\\n(?=\\s*+(?!(?:else|catch|finally|instanceof)\\b)[\\w$])");
+
   private final SharedPrompt.Turn turn;
   private final Transcript transcript;
   private final JShell shell;
@@ -48,8 +55,10 @@ final class Evaluation {
       }
       // Of an unfinished snippet the compiler says best what is missing.
       boolean whole = next.completeness().isComplete();
-      boolean succeeded = evaluate(whole ? next.source().strip() : rest.strip());
-      rest = whole ? next.remaining() : "";
+      String source = whole ? next.source() : rest;
+      int end = lineEndThatSuffices(source);
+      boolean succeeded = evaluate((end < 0 ? source : source.substring(0, end)).strip());
+      rest = (end < 0 ? "" : source.substring(end)) + (whole ? next.remaining() : "");
       if (turn.hasExited()) {
         return failure(ModelTools.EXITED);
       }
@@ -64,6 +73,20 @@ final class Evaluation {
     }
     String text = transcript.text();
     return ToolResult.text(text.isEmpty() ? "Done, with no value and no output." : text);
+  }
+
+  /**
+   * Where a snippet ends without its semicolon, as it may at the prompt; -1 if nowhere. Unlike at
+   * the prompt, a line that starts with a dot or an operator continues the one before.
+   */
+  private int lineEndThatSuffices(String source) {
+    for (Matcher gap = LINE_END.matcher(source); gap.find(); ) {
+      String head = source.substring(0, gap.end());
+      if (shell.sourceCodeAnalysis().analyzeCompletion(head).completeness().isComplete()) {
+        return gap.end();
+      }
+    }
+    return -1;
   }
 
   private ToolResult failure(String why) {
