@@ -1,0 +1,74 @@
+package dev.patchbay.app.providers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.patchbay.persist.files.Folders;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ChoicesTest {
+  @TempDir Path home;
+
+  private Choices choices() {
+    return new Choices(new Folders(home, home, home.resolve("state")));
+  }
+
+  @Test
+  void opensTheFirstFormat() throws Exception {
+    try (InputStream sample = getClass().getResourceAsStream("providers-v1.json")) {
+      Files.copy(sample, choices().path());
+    }
+
+    assertThat(choices().bySelector("PATCHBAY_SCHEDULER")).contains("cron");
+    assertThat(choices().of(Spi.SECRET_STORE)).contains("keychain");
+    assertThat(choices().of(Spi.IPC)).isEmpty();
+  }
+
+  @Test
+  void droppingAChoiceThatWasNeverMadeCreatesNothing() throws Exception {
+    choices().set(Spi.IPC, null);
+
+    assertThat(home).isEmptyDirectory();
+  }
+
+  @Test
+  void aChangeKeepsUnknownKeysAndALink() throws Exception {
+    Path real =
+        Files.writeString(home.resolve("real"), "\uFEFF{\"x\":1,\r\n\"use\":{\"later\":\"a\"}}");
+    Files.createSymbolicLink(choices().path(), real);
+
+    choices().set(Spi.SCHEDULER, "cron");
+    choices().set(Spi.IPC, "unix");
+    choices().set(Spi.IPC, null);
+
+    assertThat(real)
+        .hasContent("{\"x\":1,\"use\":{\"later\":\"a\",\"scheduler\":\"cron\"},\"version\":1}");
+    assertThat(choices().strays()).containsExactly("later");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{\"version\":2}|format version 2",
+        "{\"version\":\"1\"}|\"version\" is 1",
+        "{\"use\":|not JSON",
+        "[]|must be an object",
+        "{\"use\":[]}|\"use\" must be an object",
+        "{\"use\":{\"ipc\":7}}|\"ipc\" must be the name"
+      })
+  void aFileThatCannotBeReadIsNeitherIgnoredNorOverwritten(String text, String cause)
+      throws Exception {
+    Files.writeString(choices().path(), text);
+
+    assertThatThrownBy(() -> choices().bySelector("PATCHBAY_IPC")).hasMessageContaining(cause);
+    assertThatThrownBy(() -> choices().set(Spi.IPC, "unix")).hasMessageContaining(cause);
+    assertThat(choices().path()).hasContent(text);
+  }
+}
