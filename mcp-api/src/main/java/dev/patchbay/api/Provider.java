@@ -10,6 +10,7 @@ public interface Provider {
   /** The name by which a user selects this provider. */
   String name();
 
+  /** Whether it can work on this machine. It should answer quickly, and never throws. */
   Availability availability();
 
   /**
