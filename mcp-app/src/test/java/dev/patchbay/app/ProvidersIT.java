@@ -111,7 +111,9 @@ class ProvidersIT extends OnImage {
     assertThat(box.run("providers", "use", "tool-search", "lsat").err()).contains("mean \"last\"");
     assertThat(box.ok("providers", "use", "tool-search", "last").err()).contains("only commands");
 
-    assertThat(box.ok("search", "f__echo", "--json").json().get("results").elements())
+    box.connect().initialize();
+assertThat(box.run("providers", "use", "ipc", "unix").err()).contains("fix: patchbay stop");
+assertThat(box.ok("search", "f__echo", "--json").json().get("results").elements())
         .singleElement()
         .matches(hit -> hit.get("name").text().startsWith("z__"));
     assertThat(box.state.resolve("logs/hub.log")).content().containsOnlyOnce("no licence");

@@ -53,7 +53,8 @@ class ContractsTest {
       for (Path module : modules) {
         for (ModuleDescriptor.Provides provides : providesOf(module)) {
           provided.add(provides.service());
-          List<String> tested = subjects(module, contracts.get(provides.service()));
+          assertThat(contracts).containsKey(provides.service());
+List<String> tested = subjects(module, contracts.get(provides.service()));
           for (String provider : provides.providers()) {
             String own = provider.replaceFirst(".*\\.", "").toLowerCase(Locale.ROOT);
             assertThat(tested)

@@ -1,0 +1,112 @@
+package dev.patchbay.app.schedule;
+
+import org.junit.jupiter.api.AfterEach;
+import dev.patchbay.api.Availability;
+import org.junit.jupiter.api.BeforeEach;
+import dev.patchbay.api.schedule.DailyJob;
+import java.util.HashSet;
+import dev.patchbay.api.schedule.Host;
+import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.api.schedule.JobName;
+import dev.patchbay.api.schedule.JobStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.patchbay.api.schedule.PlannedFile;
+import dev.patchbay.api.Provider;
+import dev.patchbay.api.Providers;
+import dev.patchbay.api.schedule.SchedulerProvider;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.patchbay.api.Variables;
+import static org.assertj.core.api.Assertions.assertThat;
+/** With two third-party schedulers, and none of the system's on the PATH. */
+class SyncScheduleTest {
+  @TempDir Path home;
+  private final Set<String> holders = new HashSet<>();
+  private Optional<String> stored = Optional.empty();
+
+  private record InMemory(String name, Set<String> holders) implements SchedulerProvider {
+    @Override
+    public Availability availability() {
+      return Availability.AVAILABLE;
+    }
+
+    @Override
+    public SchedulerProvider on(Host host) {
+      return this;
+    }
+
+    @Override
+    public List<PlannedFile> plan(DailyJob job) {
+      return List.of();
+    }
+
+    @Override
+    public void install(DailyJob job) {
+      holders.add(name);
+    }
+
+    @Override
+    public void uninstall(JobName job) {
+      holders.remove(name);
+    }
+
+    @Override
+    public JobStatus status(JobName job) {
+      return holders.contains(name)
+          ? new JobStatus(true, true, Optional.empty(), Optional.empty())
+          : JobStatus.ABSENT;
+    }
+  }
+
+  @BeforeEach
+  void addThem() {
+    Providers.extend(
+        new Providers.Extension() {
+          @Override
+          public <P extends Provider> List<P> find(Class<P> spi, Set<String> taken) {
+            return Stream.of("a", "b").map(name -> spi.cast(new InMemory(name, holders))).toList();
+          }
+
+          @Override
+          public Optional<String> choice(String selector, Variables variables) {
+            return stored;
+          }
+        });
+  }
+
+  @AfterEach
+  void dropThem() {
+    Providers.extend(null);
+  }
+
+  private SyncSchedule schedule(String named) throws Exception {
+    Variables variables = new Variables(Map.of("HOME", home.toString(), "PATH", home.toString()));
+    return new SyncSchedule(new Invocation(variables, home, home.resolve("patchbay"), "1"), named);
+  }
+
+  @Test
+  void findsTheJobInAnotherSchedulerUnlessOneIsNamed() throws Exception {
+    holders.add("b");
+
+    assertThat(schedule("a").status().status().installed()).isFalse();
+    assertThat(schedule(null).uninstall().provider()).isEqualTo("b");
+    assertThat(holders).isEmpty();
+  }
+
+  @Test
+  void installsWithTheStoredChoiceAndTellsOfASecondJob() throws Exception {
+    holders.add("a");
+    stored = Optional.of("b");
+
+    assertThat(schedule(null).install(SyncTime.parse(null, null, false)).notes())
+        .singleElement()
+        .asString()
+        .endsWith("uninstall --provider a");
+    assertThat(schedule(null).status().provider()).isEqualTo("b");
+  }
+}
