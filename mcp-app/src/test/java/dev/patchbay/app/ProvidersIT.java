@@ -112,8 +112,8 @@ class ProvidersIT extends OnImage {
     assertThat(box.ok("providers", "use", "tool-search", "last").err()).contains("only commands");
 
     box.connect().initialize();
-assertThat(box.run("providers", "use", "ipc", "unix").err()).contains("fix: patchbay stop");
-assertThat(box.ok("search", "f__echo", "--json").json().get("results").elements())
+    assertThat(box.run("providers", "use", "ipc", "unix").err()).contains("fix: patchbay stop");
+    assertThat(box.ok("search", "f__echo", "--json").json().get("results").elements())
         .singleElement()
         .matches(hit -> hit.get("name").text().startsWith("z__"));
     assertThat(box.state.resolve("logs/hub.log")).content().containsOnlyOnce("no licence");

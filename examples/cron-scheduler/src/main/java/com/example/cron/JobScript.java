@@ -21,7 +21,8 @@ record JobScript(Path folder, JobName name) {
   private static final Pattern PROGRAM = Pattern.compile("(?m)^  exec ('.+') \\\\$");
 
   static JobScript of(Host host, JobName name) throws ScheduleException {
-    Path state = host.variables().folder("XDG_STATE_HOME").orElse(host.home().resolve(".local/state"));
+    Path state =
+        host.variables().folder("XDG_STATE_HOME").orElse(host.home().resolve(".local/state"));
     if (state.toString().chars().anyMatch(Character::isISOControl)) {
       throw new ScheduleException(
           "unschedulable",
@@ -50,7 +51,8 @@ record JobScript(Path folder, JobName name) {
     lines.add("# " + PlannedFile.STAMP);
     lines.add("(umask 077 && : >" + log + ")");
     lines.add("(");
-    job.variables().forEach((key, value) -> lines.add("  export " + key + "=" + Shell.quote(value)));
+    job.variables()
+        .forEach((key, value) -> lines.add("  export " + key + "=" + Shell.quote(value)));
     lines.add("  exec " + Shell.quote(job.program().toString()) + " \\");
     job.arguments().forEach(argument -> lines.add("    " + Shell.quote(argument) + " \\"));
     lines.add("    </dev/null");

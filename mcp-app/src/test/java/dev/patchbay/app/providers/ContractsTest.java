@@ -54,7 +54,7 @@ class ContractsTest {
         for (ModuleDescriptor.Provides provides : providesOf(module)) {
           provided.add(provides.service());
           assertThat(contracts).containsKey(provides.service());
-List<String> tested = subjects(module, contracts.get(provides.service()));
+          List<String> tested = subjects(module, contracts.get(provides.service()));
           for (String provider : provides.providers()) {
             String own = provider.replaceFirst(".*\\.", "").toLowerCase(Locale.ROOT);
             assertThat(tested)

@@ -1,28 +1,30 @@
 package dev.patchbay.app.schedule;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.patchbay.api.Availability;
-import org.junit.jupiter.api.BeforeEach;
+import dev.patchbay.api.Provider;
+import dev.patchbay.api.Providers;
+import dev.patchbay.api.Variables;
 import dev.patchbay.api.schedule.DailyJob;
-import java.util.HashSet;
 import dev.patchbay.api.schedule.Host;
-import dev.patchbay.app.dial.Invocation;
 import dev.patchbay.api.schedule.JobName;
 import dev.patchbay.api.schedule.JobStatus;
+import dev.patchbay.api.schedule.PlannedFile;
+import dev.patchbay.api.schedule.SchedulerProvider;
+import dev.patchbay.app.dial.Invocation;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.patchbay.api.schedule.PlannedFile;
-import dev.patchbay.api.Provider;
-import dev.patchbay.api.Providers;
-import dev.patchbay.api.schedule.SchedulerProvider;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.patchbay.api.Variables;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 /** With two third-party schedulers, and none of the system's on the PATH. */
 class SyncScheduleTest {
   @TempDir Path home;
