@@ -22,15 +22,6 @@ import java.util.stream.Stream;
 final class StandInCron implements StandInScheduler {
   private static final Set<String> OF_THE_SHELL = Set.of("PWD", "OLDPWD", "SHLVL", "_");
 
-  /** Runs the command's script, but where it would start the program, prints what it would get. */
-  private static final String HARNESS =
-      """
-      report() { { printf '%%s\\n' "$#" "$@"; /usr/bin/env; } >&3; exit %d; }
-      alias exec=report
-      set -- %s
-      [ "$1 $#" = '/bin/sh 2' ] && . "$2" 3>&1
-      """;
-
   private final Path home;
 
   /** Empty for a user who has no crontab. */
@@ -103,11 +94,22 @@ final class StandInCron implements StandInScheduler {
     builder.environment().clear();
     Process shell = builder.start();
     try (OutputStream in = shell.getOutputStream()) {
-      in.write(HARNESS.formatted(exitCode, commandIn(field)).getBytes(UTF_8));
+      in.write(harness(commandIn(field), exitCode).getBytes(UTF_8));
     }
     String printed = new String(shell.getInputStream().readAllBytes(), UTF_8);
     shell.onExit().join();
     return printed.lines().toList();
+  }
+
+  /** Runs the command's script, but where it would start the program, prints what it would get. */
+  private static String harness(String command, int exitCode) {
+    return """
+      report() { { printf '%%s\\n' "$#" "$@"; /usr/bin/env; } >&3; exit %d; }
+      alias exec=report
+      set -- %s
+      [ "$1 $#" = '/bin/sh 2' ] && . "$2" 3>&1
+      """
+        .formatted(exitCode, command);
   }
 
   /** A bare % ends the command. A backslash escapes a %, and in Debian's cron also a backslash. */

@@ -11,6 +11,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -64,11 +65,15 @@ final class Places {
       wrongEntry(Path.of(VARIABLE), Json.of(entry) + " is not an absolute path");
       return;
     }
-    Path path = Path.of(entry);
-    if (Files.notExists(path)) {
-      wrongEntry(path, entry + " does not exist");
-    } else {
-      attempt(path, () -> bundle(path));
+    try {
+      Path path = Path.of(entry);
+      if (Files.notExists(path)) {
+        wrongEntry(path, entry + " does not exist");
+      } else {
+        attempt(path, () -> bundle(path));
+      }
+    } catch (InvalidPathException e) {
+      wrongEntry(Path.of(VARIABLE), Json.of(entry) + " is not a path");
     }
   }
 
