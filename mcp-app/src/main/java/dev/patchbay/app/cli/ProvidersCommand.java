@@ -71,7 +71,12 @@ final class ProvidersCommand extends ReportingCommand {
       List<Overview.Entry> own =
           overview.entries().stream().filter(entry -> entry.spi() == spi).toList();
       if (own.isEmpty()) {
-        table.add(spi.word(), "-", "none", "-", "this image has no provider for it");
+        table.add(
+            spi.word(),
+            "-",
+            "none",
+            "-",
+            spi == Spi.PROCESSES ? "the JDK starts them" : "this image has no provider for it");
       }
       for (Overview.Entry entry : own) {
         table.add(

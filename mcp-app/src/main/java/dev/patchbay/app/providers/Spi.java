@@ -6,6 +6,7 @@ import dev.patchbay.api.Variables;
 import dev.patchbay.api.clients.ClientConfigProvider;
 import dev.patchbay.api.environment.EnvironmentProvider;
 import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.api.process.ProcessProvider;
 import dev.patchbay.api.schedule.Host;
 import dev.patchbay.api.schedule.SchedulerProvider;
 import dev.patchbay.api.scripts.ScriptEngine;
@@ -24,6 +25,7 @@ public enum Spi {
   SCHEDULER(SchedulerProvider.class, SchedulerProvider.SELECTOR),
   SECRET_STORE(SecretStoreProvider.class, SecretStoreProvider.SELECTOR),
   IPC(IpcProvider.class, IpcProvider.SELECTOR),
+  PROCESSES(ProcessProvider.class, ProcessProvider.SELECTOR),
   TOOL_SEARCH(ToolSearch.class, ToolSearch.SELECTOR),
   SCRIPT_ENGINE(ScriptEngine.class, ScriptEngine.SELECTOR),
   FILE_SYSTEM(EnvironmentProvider.class, ""),

@@ -21,7 +21,7 @@ class ChoicesTest {
 
   @Test
   void opensTheFirstFormat() throws Exception {
-    try (InputStream sample = getClass().getResourceAsStream("providers-v1.json")) {
+    try (InputStream sample = getClass().getResourceAsStream("/stored/providers-v1.json")) {
       Files.copy(sample, choices().path());
     }
 
