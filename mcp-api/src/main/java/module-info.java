@@ -15,4 +15,15 @@ module dev.patchbay.api {
   exports dev.patchbay.api.search;
   exports dev.patchbay.api.secrets;
   exports dev.patchbay.api.wrappers;
+
+  // With these, a program on the module path gets each provider that is there.
+  uses dev.patchbay.api.clients.ClientConfigProvider;
+  uses dev.patchbay.api.environment.EnvironmentProvider;
+  uses dev.patchbay.api.ipc.IpcProvider;
+  uses dev.patchbay.api.process.ProcessProvider;
+  uses dev.patchbay.api.schedule.SchedulerProvider;
+  uses dev.patchbay.api.scripts.ScriptEngine;
+  uses dev.patchbay.api.search.ToolSearch;
+  uses dev.patchbay.api.secrets.SecretStoreProvider;
+  uses dev.patchbay.api.wrappers.WrapperLanguage;
 }

@@ -9,10 +9,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the providers of an SPI. By itself it follows the rules of {@link ServiceLoader}, on the
- * module path or the class path, and reads no file of the user's. A program that has more places to
- * look, as the {@code patchbay} command has, adds them with {@link #extend}. Any thread may call
- * it.
+ * Finds the providers of one of Patchbay's SPIs. By itself it follows the rules of {@link
+ * ServiceLoader}, on the module path or the class path, and reads no file of the user's. A program
+ * that has more places to look, as the {@code patchbay} command has, adds them with {@link
+ * #extend}. Any thread may call it.
  */
 // No streams or lambdas here: the relay runs this as it starts, and each would cost it time.
 public final class Providers {
@@ -88,7 +88,7 @@ public final class Providers {
   }
 
   private static <P extends Provider> List<P> builtIn(Class<P> spi) {
-    Providers.class.getModule().addUses(spi);
+
     List<P> found = new ArrayList<>();
     for (P provider : ServiceLoader.load(spi)) {
       found.add(provider);

@@ -41,7 +41,8 @@ class ContractsTest {
     assertThat(Stream.of(Spi.values()).<Class<?>>map(Spi::type))
         .containsExactlyInAnyOrderElementsOf(spis);
     assertThat(contracts().keySet())
-        .containsExactlyInAnyOrderElementsOf(spis.stream().map(Class::getName).toList());
+        .containsExactlyInAnyOrderElementsOf(spis.stream().map(Class::getName).toList())
+        .isEqualTo(descriptorOf(ROOT.resolve("mcp-api")).uses());
   }
 
   /** Where a module has several providers of an SPI, each one's test is named after it. */
@@ -54,7 +55,12 @@ class ContractsTest {
         for (ModuleDescriptor.Provides provides : providesOf(module)) {
           provided.add(provides.service());
           assertThat(contracts).containsKey(provides.service());
-          List<String> tested = subjects(module, contracts.get(provides.service()));
+          String contract = contracts.get(provides.service());
+          List<String> tested = new ArrayList<>(subjects(module, contract));
+          if (provides.providers().size() > 1) {
+            // A test that needs the application's rig lies here.
+            tested.addAll(subjects(ROOT.resolve("mcp-app"), contract));
+          }
           for (String provider : provides.providers()) {
             String own = provider.replaceFirst(".*\\.", "").toLowerCase(Locale.ROOT);
             assertThat(tested)
@@ -80,12 +86,16 @@ class ContractsTest {
   }
 
   private static List<ModuleDescriptor.Provides> providesOf(Path module) throws IOException {
-    Path file = module.resolve("target/classes/module-info.class");
-    return Files.notExists(file)
+    return Files.notExists(module.resolve("src/main/java"))
         ? List.of()
-        : ModuleDescriptor.read(ByteBuffer.wrap(Files.readAllBytes(file))).provides().stream()
+        : descriptorOf(module).provides().stream()
             .filter(provides -> provides.service().startsWith("dev.patchbay.api."))
             .toList();
+  }
+
+  private static ModuleDescriptor descriptorOf(Path module) throws IOException {
+    return ModuleDescriptor.read(
+        ByteBuffer.wrap(Files.readAllBytes(module.resolve("target/classes/module-info.class"))));
   }
 
   /** What the module's concrete heirs of a contract are named after, in lower case. */
