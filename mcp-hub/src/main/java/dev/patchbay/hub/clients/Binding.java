@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
-import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.launch.Launch;
-import dev.patchbay.hub.launch.Resolver;
 import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.hub.servers.Seat;
 import dev.patchbay.hub.servers.Tenant;
@@ -22,7 +20,6 @@ import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.rpc.Message;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,11 +37,11 @@ final class Binding implements Tenant {
   private static final Duration RELIST_PATIENCE = Duration.ofSeconds(5);
 
   private final Session session;
+  private final Provenance provenance;
   private final Surroundings hub;
   private final Map<String, Boolean> subscriptions = new LinkedHashMap<>();
 
-  /** By the server's own URI, the name under which the client subscribed, where that differs. */
-  private final Map<String, String> aliases = new HashMap<>();
+  private final Delivery delivery;
 
   /** The lists that the client was given while this server's part was still unknown. */
   private final Set<ListKind> missed = EnumSet.noneOf(ListKind.class);
@@ -64,11 +61,13 @@ final class Binding implements Tenant {
 
   private boolean closed;
 
-  Binding(Session session, ToolGate gate, Surroundings hub) {
+  Binding(Session session, ToolGate gate, Provenance provenance, Surroundings hub) {
+    this.provenance = provenance;
     this.session = session;
     this.gate = gate;
     this.hub = hub;
     this.seat = session.seat();
+    this.delivery = new Delivery(session, name(), key());
   }
 
   /** Resolves the entry anew, and returns the lists that may now differ for the client. */
@@ -89,18 +88,16 @@ final class Binding implements Tenant {
     seat = session.seat();
     Instance target = null;
     try {
-      launch =
-          Resolver.resolve(
-              entry, seat.variables(), seat.project().folder(), hub.home(), hub.secrets());
+      launch = provenance.resolve(entry, seat);
       problem = null;
-      target = hub.pool().place(entry, launch, seat);
+      target = provenance.pool().place(entry, launch, seat);
     } catch (PatchbayException e) {
       problem = e.problem();
     }
     if (instance != null
         && target != null
         && committed
-        && hub.pool().canStay(instance, target, seat)) {
+        && provenance.pool().canStay(instance, target, seat)) {
       target = instance;
     }
     if (Objects.equals(target, instance)) {
@@ -119,11 +116,7 @@ final class Binding implements Tenant {
   Set<ListKind> close() {
     closed = true;
     Catalog before = catalog();
-    problem =
-        new Problem(
-            "server_removed",
-            "server \"" + name() + "\" was removed or disabled",
-            "see: patchbay list");
+    problem = provenance.gone(gate.entry());
     moveTo(null, !session.isClosed());
     return Catalog.differences(before, null);
   }
@@ -161,18 +154,16 @@ final class Binding implements Tenant {
   /** Sends a call to the server, and its answer back in a form that the client can read. */
   void call(Call call) {
     String method = call.method();
-
+    provenance.called();
     if (!Meta.isStateless(call.params())) {
       call.onResult(result -> shown().readable(method, result));
     }
     if (method.equals(ListKind.TOOLS.method())) {
       call.onResult(this::vetted);
     }
-    if (isMerged()) {
-      new TaskIds(name()).translate(call);
-    }
+    delivery.translate(call);
     if (method.equals(Methods.UNSUBSCRIBE) && instance != null) {
-      aliases.remove(call.params().get("uri").text(""));
+      delivery.unsubscribed(call.params().get("uri").text(""));
       instance.unsubscribe(call, this);
     } else if (method.equals(Methods.CALL_TOOL)) {
       relisted = false;
@@ -193,10 +184,6 @@ final class Binding implements Tenant {
     return gate.filter(page);
   }
 
-  private boolean isMerged() {
-    return session.attach().server() == null;
-  }
-
   @Override
   public void forward(Call call) {
     forward(call, true);
@@ -210,7 +197,7 @@ final class Binding implements Tenant {
       return;
     }
     if (!committed && target.catalog() != null && ListKind.askedBy(call.method()) == null) {
-      target = hub.pool().share(target, seat);
+      target = provenance.pool().share(target, seat);
       committed = true;
       if (!target.equals(instance)) {
         moveTo(target, true);
@@ -236,7 +223,7 @@ final class Binding implements Tenant {
   }
 
   void subscribeAs(String uri, String alias) {
-    aliases.put(uri, alias);
+    delivery.subscribeAs(uri, alias);
   }
 
   /** The server's part of a list. If it is not known yet, the client is told once it is. */
@@ -244,7 +231,13 @@ final class Binding implements Tenant {
     if (catalog() == null) {
       missed.add(kind);
     }
-    return shown().list(kind).get(kind.field()).elements();
+    List<Json> items = shown().list(kind).get(kind.field()).elements();
+    return kind == ListKind.TOOLS ? provenance.present(items) : items;
+  }
+
+  /** The tools that are not hidden, for a client that looks them up. */
+  List<Json> toolsForLookup() {
+    return provenance.present(shown().tools());
   }
 
   Shown shown() {
@@ -272,6 +265,10 @@ final class Binding implements Tenant {
 
   String name() {
     return gate.entry().name().value();
+  }
+
+  String key() {
+    return provenance.key(gate.entry());
   }
 
   @Nullable Instance instance() {
@@ -319,36 +316,12 @@ final class Binding implements Tenant {
 
   @Override
   public void tell(Message notification, @Nullable Call cause) {
-    if (Control.isOwn(notification.method())) {
-      return;
-    }
-    Message shown = notification;
-    if (notification.method().equals(Methods.LOG)) {
-      LogLevel level = LogLevel.of(notification.params().get("level"));
-      LogLevel wanted = session.logLevel();
-      if (level != null && wanted != null && level.compareTo(wanted) < 0) {
-        return;
-      }
-      if (isMerged() && !notification.params().has("logger")) {
-        shown = notification.withParam("logger", Json.of(name()));
-      }
-    } else if (notification.method().equals(Methods.RESOURCE_UPDATED)) {
-      String alias = aliases.get(notification.params().get("uri").text(""));
-      shown = alias == null ? notification : notification.withParam("uri", Json.of(alias));
-    }
-    session.send(isMerged() ? new TaskIds(name()).translate(shown) : shown, cause);
+    delivery.tell(notification, cause);
   }
 
   @Override
   public void ask(Call question, @Nullable Call cause) {
-    if (Control.isOwn(question.method())) {
-      question.failAsUnknownMethod();
-      return;
-    }
-    if (isMerged()) {
-      new TaskIds(name()).translateQuestion(question);
-    }
-    session.ask(question, cause);
+    delivery.ask(question, cause);
   }
 
   @Override
@@ -367,12 +340,7 @@ final class Binding implements Tenant {
 
   /** Tells the client why the server is absent from a list, which has no room for an error. */
   void report(Problem failure, @Nullable Call cause) {
-    Json params =
-        Json.object()
-            .with("level", LogLevel.ERROR.wireName())
-            .with("logger", "patchbay")
-            .with("data", failure.describe());
-    tell(Message.notification(Methods.LOG, params), cause);
+    delivery.report(failure, cause);
   }
 
   @Override
