@@ -1,27 +1,27 @@
 package dev.patchbay.app;
 
-import java.util.ArrayList;
-import dev.patchbay.app.rig.Client;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.patchbay.protocol.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import dev.patchbay.app.rig.OnImage;
-import java.nio.file.Path;
-import dev.patchbay.app.rig.SdkClients;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.patchbay.app.rig.Terminal;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.patchbay.app.rig.SdkClients.call;
 import static dev.patchbay.app.rig.SdkClients.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.patchbay.app.rig.Client;
+import dev.patchbay.app.rig.OnImage;
+import dev.patchbay.app.rig.SdkClients;
+import dev.patchbay.app.rig.Terminal;
+import dev.patchbay.protocol.json.Json;
 import io.modelcontextprotocol.client.McpSyncClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** A person at a pseudo-terminal, and a model behind the hub. */
 class JshellIT extends OnImage {
@@ -46,7 +46,8 @@ class JshellIT extends OnImage {
 
   @Test
   void twoClientsShareVariablesWithThePeopleAtTwoPrompts() throws Exception {
-    Terminal one = prompt("--name one").type("", "int total = 42\r").type("total ==> 42", "int sum = 10");
+    Terminal one =
+        prompt("--name one").type("", "int total = 42\r").type("total ==> 42", "int sum = 10");
     Terminal two = prompt("--name two").type("", "int total = 7\r").type("total ==> 7", "");
 
     try (McpSyncClient first = SdkClients.connect(box);
@@ -108,7 +109,8 @@ class JshellIT extends OnImage {
   @Test
   void snippetsBehaveAsInJshellAndSeeTheUsersJarsInPlaceOfOurs() throws Exception {
     String jackson =
-        Path.of(JsonNode.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
+        Path.of(JsonNode.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+            .toString();
     Terminal person = prompt("--class-path " + jackson + " -R-Dcolour=red");
 
     try (McpSyncClient model = SdkClients.connect(box)) {
@@ -129,7 +131,9 @@ class JshellIT extends OnImage {
           .endsWith("was not run.");
       assertThat(failure(model, "System.in.read()")).contains("typed at the prompt");
       evaluate(model, "var big = \"x\".repeat(100_000)");
-      assertThat(read(model, "big")).contains("[80002 characters left out]").hasSizeLessThan(21_000);
+      assertThat(read(model, "big"))
+          .contains("[80002 characters left out]")
+          .hasSizeLessThan(21_000);
     }
     person.type("", "/exit\r").shown();
   }

@@ -1,16 +1,17 @@
 package dev.patchbay.app;
 
-import dev.patchbay.app.rig.Await;
-import java.nio.file.Files;
-import dev.patchbay.protocol.json.Json;
-import java.util.List;
-import dev.patchbay.app.rig.OnImage;
-import java.nio.file.Path;
-import dev.patchbay.app.rig.Sandbox;
-import java.util.stream.Stream;
-import dev.patchbay.app.rig.Terminal;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.patchbay.app.rig.Await;
+import dev.patchbay.app.rig.OnImage;
+import dev.patchbay.app.rig.Sandbox;
+import dev.patchbay.app.rig.Terminal;
+import dev.patchbay.protocol.json.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** {@code patchbay session}, with a real server process and the hub. */
 class SessionCommandIT extends OnImage {
@@ -65,7 +66,7 @@ class SessionCommandIT extends OnImage {
     String greetsAndLeaves =
         "read -r _; echo '{\"jsonrpc\":\"2.0\",\"id\":0,\"result\":{}}'; read -r _; exit 7";
 
-    Sandbox.Run served = box.run("session", "sh", "-c", greetsAndLeaves);
+    Sandbox.Run served = box.run("session", "--", "sh", "-c", greetsAndLeaves);
     Sandbox.Run noServer = box.run("session", "--", "echo", "hello");
     Sandbox.Run missing = box.run("session", "--", "no-such-program");
 

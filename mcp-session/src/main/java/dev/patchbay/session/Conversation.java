@@ -1,23 +1,21 @@
 package dev.patchbay.session;
 
-import dev.patchbay.session.wire.Wire;
-import java.time.Duration;
-import dev.patchbay.protocol.rpc.ErrorCodes;
-import dev.patchbay.protocol.rpc.Frame;
-import dev.patchbay.protocol.stream.FrameReader;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;
-import java.util.Map;
-import dev.patchbay.protocol.rpc.Message;
 import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
-import dev.patchbay.protocol.stream.Outbox;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
 import dev.patchbay.protocol.mcp.ToolResults;
 import dev.patchbay.protocol.mcp.Upgrade;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.session.wire.Wire;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+
 /**
  * One connection to a {@link LiveSession}, in either era of MCP. One thread reads, each call has a
  * thread, and the monitor guards the open requests. Nothing blocks under it.
@@ -144,7 +142,10 @@ final class Conversation {
       fail(request, ErrorCodes.INVALID_PARAMS, "This session has no tool " + Json.of(name));
     } else if (admits(request)) {
       Thread thread =
-          Thread.ofPlatform().daemon().name("patchbay-tool-" + name).start(() -> run(tool, request));
+          Thread.ofPlatform()
+              .daemon()
+              .name("patchbay-tool-" + name)
+              .start(() -> run(tool, request));
       calls.put(Message.key(request.id()), thread);
     }
   }

@@ -1,13 +1,15 @@
 package dev.patchbay.session;
 
-import dev.patchbay.session.wire.SessionIdentity;
-import java.io.IOException;
-import dev.patchbay.protocol.json.Json;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import dev.patchbay.ipc.slots.Slot;
 import dev.patchbay.ipc.slots.Slots;
-import static java.util.Objects.requireNonNull;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.session.wire.SessionIdentity;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 /**
  * Tools that this process offers to its user's AI clients, for as long as it runs.
  *

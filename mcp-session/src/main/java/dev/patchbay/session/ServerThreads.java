@@ -1,10 +1,11 @@
 package dev.patchbay.session;
 
-import java.util.Arrays;
-import java.time.Duration;
 import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+
 /**
  * The threads that another library's servers start. The Java SDK's are no daemons, and cannot be
  * made so, but they inherit the group of the thread that builds the server.

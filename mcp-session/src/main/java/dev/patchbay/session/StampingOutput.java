@@ -1,11 +1,12 @@
 package dev.patchbay.session;
 
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.FrameReader;
 import dev.patchbay.session.wire.SessionIdentity;
 import java.io.ByteArrayOutputStream;
-import dev.patchbay.protocol.stream.FrameReader;
 import java.io.IOException;
-import dev.patchbay.protocol.rpc.Message;
 import java.io.OutputStream;
+
 /**
  * A server's output, with the session's identity put into its greeting. It passes whole lines until
  * then, and bytes afterwards. Its monitor guards the line.

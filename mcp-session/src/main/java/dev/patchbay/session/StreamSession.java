@@ -1,14 +1,15 @@
 package dev.patchbay.session;
 
+import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.ipc.slots.Slot;
+import dev.patchbay.ipc.slots.Slots;
 import dev.patchbay.session.wire.SessionIdentity;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.patchbay.api.ipc.IpcConnection;
 import java.io.OutputStream;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
-import dev.patchbay.ipc.slots.Slot;
-import dev.patchbay.ipc.slots.Slots;
+
 /**
  * A live session whose connections are served by an MCP server of another library, such as the
  * official Java SDK.
@@ -90,7 +91,8 @@ public final class StreamSession implements AutoCloseable {
         forward(peer.input(), pipe);
       }
     } catch (Exception e) {
-      LOG.log(System.Logger.Level.WARNING, "the server of session " + identity.name() + " failed", e);
+      LOG.log(
+          System.Logger.Level.WARNING, "the server of session " + identity.name() + " failed", e);
     }
   }
 

@@ -1,16 +1,18 @@
 package dev.patchbay.session;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;
+import dev.patchbay.protocol.mcp.ToolResults;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.patchbay.protocol.mcp.ToolResults;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Something that a model can call: a name, a description, parameters and a handler. Immutable.
  *

@@ -1,9 +1,10 @@
 package dev.patchbay.session;
 
-import java.math.BigDecimal;
-import java.util.function.Consumer;
 import dev.patchbay.protocol.json.Json;
+import java.math.BigDecimal;
 import java.util.Map;
+import java.util.function.Consumer;
+
 /**
  * One call of a {@link Tool}. Asking for an argument that is missing, or of another type, throws an
  * exception whose message tells the model what to correct. A {@code null} counts as missing. Any

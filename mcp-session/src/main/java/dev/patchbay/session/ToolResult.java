@@ -1,10 +1,11 @@
 package dev.patchbay.session;
 
-import dev.patchbay.protocol.json.Json;
-import java.util.List;
-import dev.patchbay.protocol.mcp.ToolResults;
 import static java.util.Objects.requireNonNull;
+
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ToolResults;
 import java.util.Base64;
+import java.util.List;
 
 /** What a {@link Tool} gives the model. Immutable. */
 public final class ToolResult {

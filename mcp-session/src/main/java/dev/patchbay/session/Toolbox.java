@@ -3,9 +3,9 @@ package dev.patchbay.session;
 import dev.patchbay.protocol.json.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import org.jspecify.annotations.Nullable;
 
 /** A session's tools, and who wants to hear of changes. Its monitor guards the tools. */
 final class Toolbox {

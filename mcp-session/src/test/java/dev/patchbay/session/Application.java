@@ -1,16 +1,17 @@
 package dev.patchbay.session;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpSyncServer;
 import io.modelcontextprotocol.server.transport.StdioServerTransportProvider;
 import io.modelcontextprotocol.spec.McpSchema;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Publishes a counter and never closes the session. Its last thread ends with its input. */
 final class Application {
@@ -23,7 +24,9 @@ final class Application {
     new Thread(
             () -> {
               System.out.println(slot);
-              new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(line -> {});
+              new BufferedReader(new InputStreamReader(System.in, UTF_8))
+                  .lines()
+                  .forEach(line -> {});
             })
         .start();
   }

@@ -1,26 +1,27 @@
 package dev.patchbay.session;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import dev.patchbay.protocol.json.Json;
-import dev.patchbay.protocol.rpc.Message;
-import dev.patchbay.protocol.mcp.Meta;
-import dev.patchbay.protocol.mcp.Methods;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.concurrent.Semaphore;
-import dev.patchbay.ipc.slots.Slots;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.patchbay.session.Peer.STATELESS;
 import static dev.patchbay.session.Peer.json;
 import static dev.patchbay.session.Peer.textOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.patchbay.ipc.slots.Slots;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Meta;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.Message;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LiveSessionTest {
@@ -44,7 +45,8 @@ class LiveSessionTest {
                     .readOnly()
                     .handle(
                         call ->
-                            ToolResult.text(call.text("text").repeat((int) call.integer("times", 1)))))
+                            ToolResult.text(
+                                call.text("text").repeat((int) call.integer("times", 1)))))
             .tool(Tool.named("wait", "Waits.").handle(this::awaitInterruption))
             .publish(slots);
     client = Peer.dial(slots, session.slot());
@@ -96,7 +98,8 @@ class LiveSessionTest {
     Message future = client.ask("tools/list", "{" + STATELESS.replace("2026", "2099") + "}");
 
     assertThat(discovery.get("supportedVersions")).isEqualTo(json("['2026-07-28']"));
-    assertThat(discovery.get("_meta").fields()).containsKeys("dev.patchbay/session", Meta.SERVER_INFO);
+    assertThat(discovery.get("_meta").fields())
+        .containsKeys("dev.patchbay/session", Meta.SERVER_INFO);
     assertThat(list.without("tools").without("_meta"))
         .isEqualTo(json("{'resultType':'complete','ttlMs':0,'cacheScope':'private'}"));
     assertThat(future.error().get("code").number(0)).isEqualTo(-32022);
@@ -122,7 +125,8 @@ class LiveSessionTest {
       assertThat(session.remove("new")).isFalse();
 
       assertThat(client.next().method()).isEqualTo("notifications/tools/list_changed");
-      assertThat(client.ask("tools/call", "{'name':'new'}").error().get("code")).hasToString("-32602");
+      assertThat(client.ask("tools/call", "{'name':'new'}").error().get("code"))
+          .hasToString("-32602");
       stateless.ask("ping", "{}");
     }
   }
@@ -152,7 +156,8 @@ class LiveSessionTest {
       other.send(1, "tools/call", "{'name':'wait'}");
       client.send(1, "tools/call", "{'name':'wait','_meta':{'progressToken':'p'}}");
       started.acquire(2);
-      assertThat(client.next().params()).isEqualTo(json("{'progress':1,'total':2,'progressToken':'p'}"));
+      assertThat(client.next().params())
+          .isEqualTo(json("{'progress':1,'total':2,'progressToken':'p'}"));
 
       client.tell(Methods.CANCELLED, "{'requestId':1}");
 
@@ -187,8 +192,10 @@ class LiveSessionTest {
   @Test
   void refusesAWrongDefinitionWhenItIsBuilt() {
     assertThatThrownBy(() -> Tool.named("a b", "")).hasMessageContaining("letters, digits");
-    assertThatThrownBy(() -> Tool.named("a", "").inputSchema("{")).hasMessageContaining("cannot be read");
-    assertThatThrownBy(() -> Tool.named("a", "").inputSchema("{}")).hasMessageContaining("\"object\"");
+    assertThatThrownBy(() -> Tool.named("a", "").inputSchema("{"))
+        .hasMessageContaining("cannot be read");
+    assertThatThrownBy(() -> Tool.named("a", "").inputSchema("{}"))
+        .hasMessageContaining("\"object\"");
     assertThatThrownBy(() -> LiveSession.named(" ")).hasMessageContaining("blank");
   }
 }

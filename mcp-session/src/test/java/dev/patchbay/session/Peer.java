@@ -1,24 +1,25 @@
 package dev.patchbay.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.patchbay.api.Providers;
+import dev.patchbay.api.Variables;
+import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.ipc.slots.Slots;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
 import java.io.BufferedReader;
 import java.io.Closeable;
-import java.time.Duration;
-import dev.patchbay.protocol.rpc.Frame;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import dev.patchbay.api.ipc.IpcConnection;
-import dev.patchbay.api.ipc.IpcProvider;
-import dev.patchbay.protocol.json.Json;
-import java.util.Map;
-import dev.patchbay.protocol.rpc.Message;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import dev.patchbay.api.Providers;
-import dev.patchbay.ipc.slots.Slots;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.patchbay.api.Variables;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Duration;
+import java.util.Map;
 
 /** One end of a conversation in JSON lines, written with single quotes. */
 final class Peer implements Closeable {

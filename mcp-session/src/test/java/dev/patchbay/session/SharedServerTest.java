@@ -1,31 +1,31 @@
 package dev.patchbay.session;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.BlockingQueue;
-import java.nio.channels.Channels;
-import java.time.Duration;
-import java.io.IOException;
-import dev.patchbay.protocol.json.Json;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import dev.patchbay.protocol.rpc.Message;
-import dev.patchbay.protocol.mcp.Meta;
-import dev.patchbay.protocol.mcp.Methods;
-import java.nio.file.Path;
-import dev.patchbay.session.wire.SessionIdentity;
-import dev.patchbay.session.wire.SharedServer;
-import dev.patchbay.ipc.slots.Slot;
-import dev.patchbay.ipc.slots.Slots;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.patchbay.session.Peer.STATELESS;
 import static dev.patchbay.session.Peer.json;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.patchbay.ipc.slots.Slot;
+import dev.patchbay.ipc.slots.Slots;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Meta;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.session.wire.SessionIdentity;
+import dev.patchbay.session.wire.SharedServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The test plays the server, so that it decides the order of events. */
 @Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -47,7 +47,8 @@ class SharedServerTest {
             Channels.newOutputStream(in.sink()),
             info -> new SessionIdentity(info.get("name").text("?"), 5, folder));
     server =
-        new Peer(Channels.newInputStream(in.source()), Channels.newOutputStream(out.sink()), out.sink());
+        new Peer(
+            Channels.newInputStream(in.source()), Channels.newOutputStream(out.sink()), out.sink());
     Thread.startVirtualThread(
         () -> {
           try {
@@ -100,7 +101,8 @@ class SharedServerTest {
 
     assertThat(greeting.get("protocolVersion").text()).isEqualTo("2025-03-26");
     assertThat(greeting.get("capabilities").get("tasks")).isEqualTo(json("{'cancel':{}}"));
-    assertThat(greeting.get("_meta").get("dev.patchbay/session").get("name").text()).isEqualTo("notes");
+    assertThat(greeting.get("_meta").get("dev.patchbay/session").get("name").text())
+        .isEqualTo("notes");
     assertThat(a.ask("server/discover", "{}").error().get("code")).hasToString("-32601");
     assertHeardNothing(a);
   }
@@ -161,7 +163,11 @@ class SharedServerTest {
       server.reply(pass(peer, 1, Methods.SUBSCRIBE, "{'uri':'n://1'}"), "{}");
       peer.next();
       Message level =
-          pass(peer, 2, Methods.SET_LEVEL, peer.equals(a) ? "{'level':'debug'}" : "{'level':'error'}");
+          pass(
+              peer,
+              2,
+              Methods.SET_LEVEL,
+              peer.equals(a) ? "{'level':'debug'}" : "{'level':'error'}");
       assertThat(level.params().get("level").text()).isEqualTo("debug");
       server.reply(level, "{}");
       peer.next();

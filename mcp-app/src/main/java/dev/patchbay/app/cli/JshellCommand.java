@@ -1,14 +1,15 @@
 package dev.patchbay.app.cli;
 
-import java.util.ArrayList;
-import picocli.CommandLine.Command;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.session.jshell.LiveJshell;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Unmatched;
 
 @Command(

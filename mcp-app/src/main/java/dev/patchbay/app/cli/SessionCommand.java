@@ -1,16 +1,15 @@
 package dev.patchbay.app.cli;
 
-import java.util.ArrayList;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Command;
+import dev.patchbay.app.dial.UsageException;
+import dev.patchbay.app.session.PublishedProgram;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import dev.patchbay.app.session.PublishedProgram;
-import dev.patchbay.app.dial.UsageException;
+
 @Command(
     name = "session",
     description = {
@@ -19,18 +18,8 @@ import dev.patchbay.app.dial.UsageException;
           + " you press Ctrl-C. Its exit status is the command's."
     },
     customSynopsis = "patchbay session [--name TEXT] -- COMMAND [ARG...]",
-    modelTransformer = SessionCommand.StopAtTheProgram.class,
     footer = {"%nExample:", "  patchbay session --name notes -- python3 notes_server.py"})
 final class SessionCommand extends Subcommand {
-
-  /** What follows the program is its own, even without {@code --}. */
-  static final class StopAtTheProgram implements CommandLine.IModelTransformer {
-    @Override
-    public CommandSpec transform(CommandSpec spec) {
-      spec.parser().stopAtPositional(true);
-      return spec;
-    }
-  }
 
   @Option(
       names = "--name",

@@ -1,25 +1,25 @@
 package dev.patchbay.app.session;
 
-import java.time.Duration;
-import java.io.File;
-import dev.patchbay.hub.process.ForegroundProcess;
-import java.io.IOException;
-import dev.patchbay.app.dial.Invocation;
-import dev.patchbay.protocol.json.Json;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.patchbay.api.process.Program;
-import org.jspecify.annotations.Nullable;
-import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
-import dev.patchbay.session.wire.SessionIdentity;
-import dev.patchbay.session.wire.SharedServer;
+import dev.patchbay.api.process.Program;
+import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.app.terminal.Screen;
+import dev.patchbay.hub.process.ForegroundProcess;
 import dev.patchbay.ipc.slots.Slot;
 import dev.patchbay.ipc.slots.Slots;
-import dev.patchbay.app.terminal.Screen;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.session.wire.SessionIdentity;
+import dev.patchbay.session.wire.SharedServer;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A stdio server that runs in this terminal as a live session. */
 public final class PublishedProgram {

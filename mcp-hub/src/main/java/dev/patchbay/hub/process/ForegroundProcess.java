@@ -1,13 +1,13 @@
 package dev.patchbay.hub.process;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
 import dev.patchbay.api.process.ProcessProvider;
 import dev.patchbay.api.process.Program;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 
 /**
  * A program that shares this process's terminal, and all that comes from it. Any thread may call

@@ -1,14 +1,14 @@
 package dev.patchbay.session.jshell;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.Locale;
-import java.util.stream.Stream;
 import dev.patchbay.session.ToolResult;
 import dev.patchbay.session.jshell.prompt.SharedPrompt;
 import dev.patchbay.session.jshell.prompt.Transcript;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.Diag;
 import jdk.jshell.EvalException;
@@ -57,7 +57,11 @@ final class Evaluation {
       boolean whole = next.completeness().isComplete();
       String source = whole ? next.source() : rest;
       int end = lineEndThatSuffices(source);
-      boolean succeeded = evaluate((end < 0 ? source : source.substring(0, end)).strip());
+      String snippet =
+          end < 0
+              ? source
+              : shell.sourceCodeAnalysis().analyzeCompletion(source.substring(0, end)).source();
+      boolean succeeded = evaluate(snippet.strip());
       rest = (end < 0 ? "" : source.substring(end)) + (whole ? next.remaining() : "");
       if (turn.hasExited()) {
         return failure(ModelTools.EXITED);
@@ -182,7 +186,12 @@ final class Evaluation {
             .collect(Collectors.joining("\n"));
     String source = snippet.source();
     long line =
-        1 + source.chars().limit(Math.max(0, diagnostic.getPosition())).filter(c -> c == '\n').count();
+        1
+            + source
+                .chars()
+                .limit(Math.max(0, diagnostic.getPosition()))
+                .filter(c -> c == '\n')
+                .count();
     String where = source.contains("\n") ? " in line " + line + " of the snippet" : "";
     return (diagnostic.isError() ? "Error" : "Warning") + where + ": " + message;
   }
@@ -208,6 +217,12 @@ final class Evaluation {
   /** A snippet's own frames have no class, and its number for a file. */
   private static String describe(StackTraceElement frame) {
     String owner = frame.getClassName().isEmpty() ? "" : frame.getClassName() + ".";
-    return owner + frame.getMethodName() + "(" + frame.getFileName() + ":" + frame.getLineNumber() + ")";
+    return owner
+        + frame.getMethodName()
+        + "("
+        + frame.getFileName()
+        + ":"
+        + frame.getLineNumber()
+        + ")";
   }
 }

@@ -1,16 +1,16 @@
 package dev.patchbay.session.jshell;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.Set;
 import dev.patchbay.api.Variables;
 import dev.patchbay.session.jshell.engine.Jvm;
 import dev.patchbay.session.jshell.prompt.Internals;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Starts the prompt in a JVM of its own, so that only that one opens the JDK's insides. */
 public final class LiveJshell {
@@ -32,9 +32,15 @@ public final class LiveJshell {
     environment.clear();
     environment.putAll(variables.all());
     // Options meant for other Java programs can stop this runtime, as can a path that is not ASCII.
-    environment.keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+    environment
+        .keySet()
+        .removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
     String locale =
-        variables.get("LC_ALL").or(() -> variables.get("LC_CTYPE")).or(() -> variables.get("LANG")).orElse("");
+        variables
+            .get("LC_ALL")
+            .or(() -> variables.get("LC_CTYPE"))
+            .or(() -> variables.get("LANG"))
+            .orElse("");
     if (!UTF_8_LOCALE.matcher(locale).matches()) {
       environment.put("LC_ALL", "C.UTF-8");
     }
@@ -45,7 +51,8 @@ public final class LiveJshell {
 
   private static List<String> command(String name, List<String> options, Variables variables) {
     String module = LiveJshell.class.getModule().getName();
-    List<String> command = new ArrayList<>(List.of(Jvm.command(), "-XX:TieredStopAtLevel=1", "-Xms32m"));
+    List<String> command =
+        new ArrayList<>(List.of(Jvm.command(), "-XX:TieredStopAtLevel=1", "-Xms32m"));
     Internals.OPENED.forEach(opened -> command.add("--add-opens=" + opened + "=" + module));
     // The history and the settings are kept under it, and Java itself does not follow HOME.
     variables.folder("HOME").ifPresent(home -> command.add("-Duser.home=" + home));

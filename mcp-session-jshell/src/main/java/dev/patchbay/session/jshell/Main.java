@@ -1,21 +1,22 @@
 package dev.patchbay.session.jshell;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import dev.patchbay.protocol.json.Json;
-import java.util.List;
-import dev.patchbay.session.LiveSession;
-import dev.patchbay.api.PatchbayException;
-import java.io.PrintStream;
-import dev.patchbay.api.Problem;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.session.LiveSession;
 import dev.patchbay.session.jshell.engine.EngineProvider;
 import dev.patchbay.session.jshell.engine.Jvm;
 import dev.patchbay.session.jshell.prompt.SharedPrompt;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -42,7 +43,8 @@ final class Main {
     PrintStream errors = stream(FileDescriptor.err);
     SharedPrompt prompt = new SharedPrompt(stream(FileDescriptor.out), errors);
     List<String> arguments =
-        new ArrayList<>(List.of("--execution", EngineProvider.NAME, "-C" + Jvm.limitModules(options)));
+        new ArrayList<>(
+            List.of("--execution", EngineProvider.NAME, "-C" + Jvm.limitModules(options)));
     arguments.addAll(options);
     try (LiveSession session = new ModelTools(prompt).publish(name)) {
       Thread.ofPlatform().daemon().start(() -> announce(prompt, name, session));

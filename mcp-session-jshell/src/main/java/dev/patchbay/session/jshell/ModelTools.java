@@ -1,19 +1,19 @@
 package dev.patchbay.session.jshell;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
-import java.io.IOException;
-import dev.patchbay.protocol.json.Json;
-import java.util.List;
-import dev.patchbay.session.LiveSession;
 import dev.patchbay.api.Nearest;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.session.LiveSession;
 import dev.patchbay.session.Tool;
 import dev.patchbay.session.ToolResult;
 import dev.patchbay.session.jshell.prompt.SharedPrompt;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import jdk.jshell.Snippet;
 import jdk.jshell.VarSnippet;
 

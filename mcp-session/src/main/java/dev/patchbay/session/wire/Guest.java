@@ -1,14 +1,15 @@
 package dev.patchbay.session.wire;
 
-import dev.patchbay.protocol.mcp.ClientCapabilities;
-import java.util.HashSet;
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ClientCapabilities;
 import dev.patchbay.protocol.mcp.LogLevel;
-import dev.patchbay.protocol.rpc.Message;
 import dev.patchbay.protocol.mcp.Methods;
-import org.jspecify.annotations.Nullable;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
+import dev.patchbay.protocol.rpc.Message;
+import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** One connection to a {@link SharedServer}, whose monitor guards it. */
 final class Guest {
   final Wire wire;

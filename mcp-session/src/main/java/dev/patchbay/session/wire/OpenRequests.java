@@ -1,14 +1,15 @@
 package dev.patchbay.session.wire;
 
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.Message;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.patchbay.protocol.mcp.ListKind;
 import java.util.Map;
-import dev.patchbay.protocol.rpc.Message;
-import dev.patchbay.protocol.mcp.Methods;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The requests that a shared server is working on, under the ids that it knows them by. The {@link
  * SharedServer}'s monitor guards it.

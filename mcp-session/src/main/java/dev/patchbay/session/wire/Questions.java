@@ -1,18 +1,16 @@
 package dev.patchbay.session.wire;
 
-import dev.patchbay.protocol.mcp.ClientCapabilities;
-import java.util.function.Consumer;
-import dev.patchbay.protocol.rpc.ErrorCodes;
-import java.util.HashMap;
 import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.ClientCapabilities;
+import dev.patchbay.protocol.mcp.Methods;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Message;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.patchbay.protocol.rpc.Message;
-import dev.patchbay.protocol.mcp.Methods;
+import java.util.function.Consumer;
 
-/**
- * A shared server's requests to its client. The {@link SharedServer}'s monitor guards it.
- */
+/** A shared server's requests to its client. The {@link SharedServer}'s monitor guards it. */
 final class Questions {
   private record Question(Guest guest, Json id) {}
 

@@ -1,13 +1,14 @@
 package dev.patchbay.session.wire;
 
-import dev.patchbay.protocol.stream.Budget;
-import java.util.function.Consumer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.patchbay.protocol.rpc.Frame;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
 import dev.patchbay.protocol.stream.FrameReader;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.patchbay.protocol.rpc.Message;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Consumer;
 
 /** A stdio server's standard output, where messages may be mixed with what it prints by mistake. */
 final class ServerOutput {

@@ -3,6 +3,7 @@ package dev.patchbay.session.wire;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.Meta;
 import java.nio.file.Path;
+
 /**
  * What a session says of itself, so that a client can be given the one in its own directory.
  *

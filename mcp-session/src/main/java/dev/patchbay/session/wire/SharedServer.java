@@ -1,33 +1,30 @@
 package dev.patchbay.session.wire;
 
-import dev.patchbay.protocol.mcp.ClientCapabilities;
-import java.util.function.Consumer;
-import java.util.concurrent.CountDownLatch;
-import dev.patchbay.protocol.mcp.Downgrade;
-import java.time.Duration;
-import dev.patchbay.protocol.rpc.ErrorCodes;
-import dev.patchbay.protocol.rpc.Frame;
-import dev.patchbay.protocol.stream.FrameReader;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
 import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.protocol.json.Json;
-import java.util.LinkedHashSet;
-import java.util.List;
+import dev.patchbay.protocol.mcp.ClientCapabilities;
+import dev.patchbay.protocol.mcp.Downgrade;
 import dev.patchbay.protocol.mcp.LogLevel;
-import java.util.Map;
-import dev.patchbay.protocol.rpc.Message;
 import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
-import dev.patchbay.protocol.stream.Outbox;
-import java.io.OutputStream;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.function.UnaryOperator;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import dev.patchbay.protocol.rpc.Message;
 import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.protocol.stream.Outbox;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * One stdio server behind any number of connections. The server sees a single client that never
@@ -145,7 +142,8 @@ public final class SharedServer {
     Json params = request.params();
     String uri = params.get("uri").text("");
     switch (request.method()) {
-      case Methods.INITIALIZE -> guest.wire.send(Message.result(request.id(), greet(guest, params)));
+      case Methods.INITIALIZE ->
+          guest.wire.send(Message.result(request.id(), greet(guest, params)));
       case Methods.DISCOVER, Methods.LISTEN, Methods.LIST_TASKS ->
           guest.wire.send(
               Message.error(request.id(), ErrorCodes.METHOD_NOT_FOUND, "Method not found"));
@@ -267,7 +265,8 @@ public final class SharedServer {
     Json params = note.params();
     Json subscription = params.get("_meta").get(Meta.SUBSCRIPTION);
     if (subscription.isPresent()) {
-      toOwner(subscription, asked -> note.withParams(Meta.with(params, Meta.SUBSCRIPTION, asked.id())));
+      toOwner(
+          subscription, asked -> note.withParams(Meta.with(params, Meta.SUBSCRIPTION, asked.id())));
     } else if (note.method().equals(Methods.PROGRESS)) {
       toOwner(
           params.get("progressToken"),

@@ -1,14 +1,14 @@
 package dev.patchbay.session.wire;
 
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.patchbay.protocol.rpc.Frame;
-import dev.patchbay.protocol.stream.FrameReader;
-import java.io.IOException;
 import dev.patchbay.api.ipc.IpcConnection;
+import dev.patchbay.protocol.rpc.Frame;
 import dev.patchbay.protocol.rpc.Message;
-import dev.patchbay.protocol.stream.Outbox;
 import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import dev.patchbay.protocol.stream.Outbox;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Consumer;
 
 /** The messages of one connection to a slot. One thread reads, and any may send. */
 public final class Wire {
@@ -33,7 +33,8 @@ public final class Wire {
         if (part instanceof Message message) {
           receiver.accept(message);
         } else if (part instanceof Frame.Invalid invalid) {
-          (invalid.response() ? receiver : (Consumer<Message>) this::send).accept(invalid.toError());
+          (invalid.response() ? receiver : (Consumer<Message>) this::send)
+              .accept(invalid.toError());
         }
       }
     }

@@ -1,16 +1,16 @@
 package dev.patchbay.session.jshell.engine;
 
-import java.util.ArrayList;
 import java.io.File;
-import java.nio.file.InvalidPathException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeSet;
 import java.lang.management.ManagementFactory;
 import java.lang.module.FindException;
 import java.lang.module.ModuleFinder;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The Java runtime that this process runs on. */
 public final class Jvm {

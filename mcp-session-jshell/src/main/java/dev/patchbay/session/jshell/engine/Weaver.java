@@ -1,7 +1,5 @@
 package dev.patchbay.session.jshell.engine;
 
-import java.util.HashSet;
-import java.util.Set;
 import dev.patchbay.session.jshell.worker.SnippetThread;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
@@ -17,6 +15,8 @@ import java.lang.classfile.instruction.BranchInstruction;
 import java.lang.classfile.instruction.LabelTarget;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Makes a snippet stoppable: each method and each loop calls {@link SnippetThread#check}. */
 final class Weaver {

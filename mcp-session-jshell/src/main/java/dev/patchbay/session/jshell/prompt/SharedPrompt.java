@@ -1,20 +1,21 @@
 package dev.patchbay.session.jshell.prompt;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.patchbay.session.jshell.engine.Engine;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.patchbay.session.jshell.engine.Engine;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import jdk.jshell.JShell;
 import jdk.jshell.tool.JavaShellToolBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The JDK's JShell tool, at which the model can take a turn whenever it waits for the person.

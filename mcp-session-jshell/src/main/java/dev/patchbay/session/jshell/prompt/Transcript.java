@@ -1,14 +1,15 @@
 package dev.patchbay.session.jshell.prompt;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.patchbay.api.Visible;
+import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.io.PrintStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.patchbay.api.Visible;
-import java.nio.charset.CodingErrorAction;
 
 /**
  * What happens in one turn of the model, shown to the person as it happens and kept for the model.

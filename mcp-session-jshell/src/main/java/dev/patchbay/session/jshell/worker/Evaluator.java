@@ -1,18 +1,19 @@
 package dev.patchbay.session.jshell.worker;
 
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import jdk.jshell.execution.DirectExecutionControl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does without a debugger what JShell's own engine needs one for: stopping a snippet, and changing
@@ -114,7 +115,10 @@ final class Evaluator extends DirectExecutionControl {
         definitions[i] = new ClassDefinition(findClass(classes[i].name()), classes[i].bytecodes());
       }
       instrumentation.redefineClasses(definitions);
-    } catch (ClassNotFoundException | UnmodifiableClassException | RuntimeException | LinkageError e) {
+    } catch (ClassNotFoundException
+        | UnmodifiableClassException
+        | RuntimeException
+        | LinkageError e) {
       // JShell then loads the classes under new names.
       throw new ClassInstallException(e.toString(), new boolean[classes.length]);
     }

@@ -1,20 +1,21 @@
 package dev.patchbay.session.jshell.worker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.nio.channels.Channels;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.lang.instrument.Instrumentation;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.PrintStream;
-import java.nio.channels.SocketChannel;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.UnixDomainSocketAddress;
-import static java.util.Objects.requireNonNull;
-import java.lang.instrument.Instrumentation;
-import java.io.DataInputStream;
 import jdk.jshell.execution.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The JVM that runs snippets. This package is copied onto that JVM's class path, where none of

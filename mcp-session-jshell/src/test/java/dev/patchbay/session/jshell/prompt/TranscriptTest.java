@@ -1,11 +1,12 @@
 package dev.patchbay.session.jshell.prompt;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.io.PrintStream;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.ByteBuffer;
+import org.junit.jupiter.api.Test;
 
 class TranscriptTest {
   private final ByteArrayOutputStream screen = new ByteArrayOutputStream();
