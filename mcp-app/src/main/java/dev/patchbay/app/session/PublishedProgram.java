@@ -129,7 +129,7 @@ public final class PublishedProgram {
   private int awaitExit() throws InterruptedException {
     stop();
     // A grandchild may hold the output open.
-    boolean unused = reader.join(LAST_WORDS);
+    boolean _ = reader.join(LAST_WORDS);
     return child.process().waitFor();
   }
 

@@ -34,7 +34,7 @@ final class Main {
         .parent()
         .ifPresent(
             command -> {
-              var unused = command.onExit().thenRun(() -> Runtime.getRuntime().exit(1));
+              var _ = command.onExit().thenRun(() -> Runtime.getRuntime().exit(1));
             });
     Runtime.getRuntime().exit(run(args[0], List.of(args).subList(1, args.length)));
   }

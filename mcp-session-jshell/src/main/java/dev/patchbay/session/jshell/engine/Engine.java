@@ -53,7 +53,7 @@ public final class Engine extends StreamingExecutionControl {
                 Map.of("out", env.userOut(), "err", env.userErr()),
                 Map.of("in", new Keyboard(env.userIn())),
                 (in, out) -> new Engine(env, worker, in, out));
-    var unused = worker.process().onExit().thenRun(engine::exited);
+    var _ = worker.process().onExit().thenRun(engine::exited);
     current = engine;
     return engine;
   }

@@ -65,7 +65,7 @@ record WorkerProcess(Process process, SocketChannel commands, SocketChannel stop
 
   private static WorkerProcess accept(ServerSocketChannel listener, Process process)
       throws IOException {
-    var unused =
+    var _ =
         process
             .onExit()
             .orTimeout(START_PATIENCE.toSeconds(), TimeUnit.SECONDS)
