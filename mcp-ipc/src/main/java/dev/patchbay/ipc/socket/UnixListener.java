@@ -31,7 +31,8 @@ final class UnixListener implements IpcListener {
   private static final int BACKLOG = 1024;
   private static final int TYPE_BITS = 0170000;
   private static final int SOCKET_TYPE = 0140000;
-  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+  private static final Duration LOCK_POLL = Duration.ofMillis(25);
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rw-------");
 
@@ -55,11 +56,10 @@ final class UnixListener implements IpcListener {
   static synchronized UnixListener bind(SocketDirectory directory, Path socket) throws IOException {
     directory.create();
     // What needs no lock comes first, so that many processes that start together hardly queue.
-    if (isSocket(socket) && !Dialer.isStale(socket)) {
-      throw inUse(socket);
-    }
+    refuseIfAlive(socket);
+    AFUNIXSocketAddress address = AFUNIXSocketAddress.of(socket);
     AFUNIXServerSocket server = AFUNIXServerSocket.newInstance();
-    try (FileChannel held = lock(directory)) {
+    try (FileChannel held = lock(directory, socket)) {
       // By default junixsocket replaces a live socket, and on close deletes whatever is there.
       server.setReuseAddress(false);
       server.setDeleteOnClose(false);
@@ -67,7 +67,7 @@ final class UnixListener implements IpcListener {
         throw inUse(socket);
       }
       try {
-        server.bind(AFUNIXSocketAddress.of(socket), BACKLOG);
+        server.bind(address, BACKLOG);
       } catch (SocketException e) {
         // A program that has no file locks may link its socket to a free name at any time.
         throw isSocket(socket) ? inUse(socket) : e;
@@ -83,13 +83,21 @@ final class UnixListener implements IpcListener {
   /** Removes the socket if its listener has died. */
   static synchronized void sweep(SocketDirectory directory, Path socket) throws IOException {
     if (directory.verify()) {
-      try (FileChannel held = lock(directory)) {
+      try (FileChannel held = lock(directory, socket)) {
         reclaim(socket);
+      } catch (AddressInUseException taken) {
+        // Another process has reclaimed it.
       }
     }
   }
 
-  private static FileChannel lock(SocketDirectory directory) throws IOException {
+  private static void refuseIfAlive(Path socket) throws IOException {
+    if (isSocket(socket) && !Dialer.isStale(socket)) {
+      throw inUse(socket);
+    }
+  }
+
+  private static FileChannel lock(SocketDirectory directory, Path socket) throws IOException {
     Path file = directory.path().resolve(".lock");
     FileChannel lock =
         FileChannel.open(
@@ -98,7 +106,7 @@ final class UnixListener implements IpcListener {
             PosixFilePermissions.asFileAttribute(OWNER_ONLY));
     try {
       Files.setPosixFilePermissions(file, OWNER_ONLY);
-      acquire(lock, file);
+      acquire(lock, file, socket);
       return lock;
     } catch (IOException | RuntimeException e) {
       lock.close();
@@ -106,14 +114,19 @@ final class UnixListener implements IpcListener {
     }
   }
 
-  private static void acquire(FileChannel lock, Path file) throws IOException {
+  /**
+   * Gives up as soon as another process listens on the socket. Fifty that each queued for the lock,
+   * only to learn that, would keep one another waiting past any patience.
+   */
+  private static void acquire(FileChannel lock, Path file, Path socket) throws IOException {
     long deadline = System.nanoTime() + LOCK_PATIENCE.toNanos();
     while (lock.tryLock() == null) {
       if (System.nanoTime() - deadline >= 0) {
         throw new PatchbayException(
             "locked", "another process keeps " + file + " locked", "end that process");
       }
-      LockSupport.parkNanos(5_000_000);
+      LockSupport.parkNanos(LOCK_POLL.toNanos());
+      refuseIfAlive(socket);
     }
   }
 

@@ -12,13 +12,22 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,7 +42,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SlotsTest {
   private static final Slot.Handler ECHO = peer -> peer.input().transferTo(peer.output());
 
-  private final List<Process> children = new ArrayList<>();
+  private final List<Process> children = new CopyOnWriteArrayList<>();
   @TempDir Path scratch;
   private Path folder;
   private Slots slots;
@@ -223,6 +232,40 @@ class SlotsTest {
       assertThat(silent.input().read()).isEqualTo(-1);
     }
     assertThat(served).hasValue(1);
+  }
+
+  @Test
+  void stopsWaitingForTheLockOnceTheNameIsTaken() throws Exception {
+    assumeTrue(Files.isDirectory(Path.of("/proc/self/fd")), "needs /proc");
+    Files.createDirectory(folder);
+    Path lockFile = Files.createFile(folder.resolve(".lock")).toRealPath();
+    FutureTask<Map<Process, List<Integer>>> claiming = new FutureTask<>(() -> claimElsewhere(1, 1));
+    try (ServerSocketChannel winner = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+      try (FileChannel lock = FileChannel.open(lockFile, StandardOpenOption.WRITE)) {
+        lock.lock();
+        Thread.ofPlatform().daemon().start(claiming);
+        while (children.isEmpty() || !hasOpen(children.getFirst(), lockFile)) {
+          Thread.sleep(20);
+        }
+        winner.bind(UnixDomainSocketAddress.of(slots.address(1)));
+        winner.accept().close(); // It looks, though the lock is still held.
+      }
+      assertThat(all(claiming.get())).containsExactly(2);
+    }
+  }
+
+  private static boolean hasOpen(Process process, Path file) throws IOException {
+    try (DirectoryStream<Path> open =
+        Files.newDirectoryStream(Path.of("/proc/" + process.pid() + "/fd"))) {
+      for (Path descriptor : open) {
+        if (Files.readSymbolicLink(descriptor).equals(file)) {
+          return true;
+        }
+      }
+    } catch (NoSuchFileException closedMeanwhile) {
+      // The caller asks again.
+    }
+    return false;
   }
 
   @Test
