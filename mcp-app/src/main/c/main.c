@@ -1,5 +1,6 @@
 /*
  * Usage: relay LAUNCHER VERSION connect [OPTION VALUE]...
+ *        relay --detach PROGRAM [ARG]...
  * With no arguments it does nothing, which shows that it runs on this system.
  */
 #include "relay.h"
@@ -63,7 +64,19 @@ static int leave_to_java(char **argv) {
 /* Unlike an ignored signal, a handled one is not passed on to the hub and its servers. */
 static void do_nothing(int signal) { (void)signal; }
 
+/* Runs a hub outside its starter's session. A shell starts background jobs with SIGINT ignored. */
+static int detach(char **words) {
+  setsid();
+  signal(SIGINT, SIG_DFL);
+  execv(words[0], words);
+  perror(words[0]);
+  return EXIT_FAILURE;
+}
+
 int main(int argc, char **argv) {
+  if (argc > 2 && strcmp(argv[1], "--detach") == 0) {
+    return detach(argv + 2);
+  }
   if (argc < OPTIONS) {
     return argc == 1 ? EXIT_SUCCESS : EXIT_FAILURE;
   }

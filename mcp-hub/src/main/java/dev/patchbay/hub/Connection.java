@@ -61,7 +61,9 @@ final class Connection implements Peer, Responder {
     this.server = server;
     this.hub = hub;
     this.monitor = hub.monitor();
-    this.outbox = Outbox.start("client-out", socket.output(), socket, hub.budget(), QUEUE_BYTES);
+    this.outbox =
+        Outbox.start(
+            "client-out", socket.output(), socket::tryWrite, socket, hub.budget(), QUEUE_BYTES);
   }
 
   /** Serves the connection until it ends. */
@@ -93,11 +95,16 @@ final class Connection implements Peer, Responder {
     hub.edits().takeUp();
     if (frame instanceof Message request && Control.isOwn(request.method()) && !hasSession()) {
       control(request);
-      return true;
+    } else {
+      Outbox.writingAfter(() -> route(frame));
     }
+    return true;
+  }
+
+  private void route(Frame frame) {
     synchronized (monitor) {
       if (!outbox.isOpen()) {
-        return false;
+        return;
       }
       if (session == null) {
         // A client that speaks MCP straight at the socket is taken to be in no project.
@@ -111,7 +118,6 @@ final class Connection implements Peer, Responder {
         batch.seal();
       }
     }
-    return true;
   }
 
   private void dispatch(Session session, Frame part, Supplier<Responder> responder) {

@@ -14,6 +14,8 @@ import dev.patchbay.persist.registry.RegistryFile;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.Template;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -35,6 +37,7 @@ final class Edits {
   private final Collection<Session> sessions;
   private final RegistryWatch watch;
   private final SecretWatch secretWatch;
+  private final List<Path> shelfFiles;
   private List<List<Object>> shelfSeen;
 
   /** {@code sessions} is the hub's own collection, which its monitor guards. */
@@ -46,7 +49,8 @@ final class Edits {
     this.sessions = sessions;
     this.watch = new RegistryWatch(new RegistryFile(folders.registry()), monitor);
     this.secretWatch = new SecretWatch(hub.secrets());
-    this.shelfSeen = Collections.nCopies(shelf.files().size(), List.of());
+    this.shelfFiles = shelf.files();
+    this.shelfSeen = Collections.nCopies(shelfFiles.size(), List.of());
   }
 
   /**
@@ -94,7 +98,10 @@ final class Edits {
   }
 
   private void readPlugins() {
-    List<List<Object>> stamps = shelf.files().stream().map(FileStamp::of).toList();
+    List<List<Object>> stamps = new ArrayList<>();
+    for (Path file : shelfFiles) {
+      stamps.add(FileStamp.of(file));
+    }
     if (stamps.equals(shelfSeen)) {
       return;
     }

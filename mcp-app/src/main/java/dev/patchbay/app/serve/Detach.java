@@ -23,6 +23,10 @@ final class Detach {
    * process that is only a go-between starts the hub, and exits.
    */
   static void fromStarter() throws IOException {
+    // The launcher has the native relay do it where it can, as foreign calls take 400 classes.
+    if (Boolean.getBoolean("patchbay.detached")) {
+      return;
+    }
     if (HubStarter.handOn(Invocation.ofThisProcess())) {
       System.exit(0);
     }

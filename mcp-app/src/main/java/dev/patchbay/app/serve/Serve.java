@@ -56,6 +56,7 @@ public final class Serve {
         throw e;
       }
       ImageWatch.start(invocation.launcher(), server::imageReplaced);
+      HeapTrim.start();
       listening.accept(server.address());
       server.run();
     } finally {

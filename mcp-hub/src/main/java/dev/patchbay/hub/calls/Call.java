@@ -285,8 +285,10 @@ public final class Call {
   }
 
   private void release() {
-    request = Message.request(id, request.method(), Json.MISSING);
-    budget.release(charged);
-    charged = 0;
+    if (charged > 0) {
+      request = Message.request(id, request.method(), Json.MISSING);
+      budget.release(charged);
+      charged = 0;
+    }
   }
 }

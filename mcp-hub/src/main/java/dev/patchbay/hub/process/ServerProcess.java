@@ -15,6 +15,8 @@ import dev.patchbay.protocol.rpc.Message;
 import dev.patchbay.protocol.stream.Budget;
 import dev.patchbay.protocol.stream.FrameReader;
 import dev.patchbay.protocol.stream.Outbox;
+import dev.patchbay.protocol.stream.Shortcut;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -56,6 +58,7 @@ public final class ServerProcess implements ServerTransport {
 
   private final ServerLog log;
   private final Budget budget;
+  private final PipeRoom room;
   private final Outbox input;
   private final Thread stderrReader;
   private final CountDownLatch outputEnded = new CountDownLatch(1);
@@ -78,8 +81,12 @@ public final class ServerProcess implements ServerTransport {
     this.budget = budget;
     this.tree = mark.map(own -> ledger.enter(process.pid(), own));
     OutputStream stdin = process.getOutputStream();
+    this.room = new PipeRoom(stdin);
+    // What lies behind ssh's input is not a plain pipe, nor need a pipe of Windows be that large.
+    Shortcut shortcut = on.isEmpty() && File.separatorChar == '/' ? room : Shortcut.NONE;
     this.input =
-        Outbox.start("stdin-" + process.pid(), stdin, stdin, budget, FrameReader.MAX_BYTES);
+        Outbox.start(
+            "stdin-" + process.pid(), stdin, shortcut, stdin, budget, FrameReader.MAX_BYTES);
     this.stderrReader = thread("stderr").start(() -> log.drain(process.getErrorStream()));
   }
 
@@ -150,8 +157,11 @@ public final class ServerProcess implements ServerTransport {
     }
     for (Frame part : frame.parts()) {
       if (part instanceof Message message) {
-        answered |= message.isResponse();
-        listener.received(message, Json.MISSING);
+        if (message.isResponse()) {
+          answered = true;
+          room.answered(message.id());
+        }
+        Outbox.writingAfter(() -> listener.received(message, Json.MISSING));
       } else if (part instanceof Frame.Invalid invalid) {
         salvage(invalid, listener);
       }
@@ -230,6 +240,7 @@ public final class ServerProcess implements ServerTransport {
 
   @Override
   public boolean send(Message message) {
+    room.sending(message);
     return input.offer(message.json());
   }
 

@@ -10,7 +10,11 @@ import dev.patchbay.api.ipc.IpcListener;
 import dev.patchbay.ipc.directory.SocketDirectory;
 import java.io.IOException;
 import java.net.SocketException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
 import java.nio.channels.FileChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -18,12 +22,11 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import org.newsclub.net.unix.AFUNIXServerSocket;
-import org.newsclub.net.unix.AFUNIXSocket;
-import org.newsclub.net.unix.AFUNIXSocketAddress;
+import jdk.net.ExtendedSocketOptions;
 
 /** A bound Unix socket that accepts its owner alone. Holds no mutable state of its own. */
 @SuppressWarnings("try") // The lock is held, not used.
@@ -35,12 +38,13 @@ final class UnixListener implements IpcListener {
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rw-------");
 
-  private final AFUNIXServerSocket server;
+  private final ServerSocketChannel server;
   private final Path socket;
-  private final long owner;
+  private final UserPrincipal owner;
   private final Object inode;
 
-  private UnixListener(AFUNIXServerSocket server, Path socket, long owner) throws IOException {
+  private UnixListener(ServerSocketChannel server, Path socket, UserPrincipal owner)
+      throws IOException {
     this.server = server;
     this.socket = socket;
     this.owner = owner;
@@ -58,22 +62,19 @@ final class UnixListener implements IpcListener {
     if (isSocket(socket) && !Dialer.isStale(socket)) {
       throw inUse(socket);
     }
-    AFUNIXServerSocket server = AFUNIXServerSocket.newInstance();
+    ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     try (FileChannel held = lock(directory)) {
-      // By default junixsocket replaces a live socket, and on close deletes whatever is there.
-      server.setReuseAddress(false);
-      server.setDeleteOnClose(false);
       if (!reclaim(socket)) {
         throw inUse(socket);
       }
       try {
-        server.bind(AFUNIXSocketAddress.of(socket), BACKLOG);
+        server.bind(UnixDomainSocketAddress.of(socket), BACKLOG);
       } catch (SocketException e) {
         // A program that has no file locks may link its socket to a free name at any time.
         throw isSocket(socket) ? inUse(socket) : e;
       }
       Files.setPosixFilePermissions(socket, OWNER_ONLY);
-      return new UnixListener(server, socket, directory.owner().id());
+      return new UnixListener(server, socket, Files.getOwner(directory.path(), NOFOLLOW_LINKS));
     } catch (IOException e) {
       server.close();
       throw e;
@@ -159,17 +160,18 @@ final class UnixListener implements IpcListener {
   @Override
   public IpcConnection accept() throws IOException {
     while (true) {
-      AFUNIXSocket peer = server.accept();
+      SocketChannel peer = server.accept();
       if (belongsToOwner(peer)) {
-        return new StreamConnection(peer.getInputStream(), peer.getOutputStream(), peer);
+        return new AcceptedConnection(peer);
       }
       peer.close();
     }
   }
 
-  private boolean belongsToOwner(AFUNIXSocket peer) {
+  private boolean belongsToOwner(SocketChannel peer) {
     try {
-      return peer.getPeerCredentials().getUid() == owner;
+      // The JDK's principals compare by numeric id.
+      return peer.getOption(ExtendedSocketOptions.SO_PEERCRED).user().equals(owner);
     } catch (IOException goneAlready) {
       return false;
     }
@@ -178,7 +180,7 @@ final class UnixListener implements IpcListener {
   @Override
   public boolean reachable() {
     try {
-      return !server.isClosed() && inode.equals(inodeOf(socket));
+      return server.isOpen() && inode.equals(inodeOf(socket));
     } catch (IOException deleted) {
       return false;
     }

@@ -26,9 +26,9 @@ import java.util.Optional;
 /**
  * Unix sockets in a private directory.
  *
- * <p>Listening uses junixsocket, which reports each peer's numeric user id. Dialling uses the JDK's
- * own channel: junixsocket's connect ignores its timeout when the listener is busy, and loading it
- * would add a tenth of a second to every relay.
+ * <p>The JDK's own channels carry the bytes: junixsocket's can neither connect nor write without
+ * blocking, and loading it would add a tenth of a second to every start. It is asked only for a
+ * listener's process id, which the JDK does not tell.
  */
 public final class UnixSocketProvider implements IpcProvider {
   private static final String SUFFIX = ".sock";

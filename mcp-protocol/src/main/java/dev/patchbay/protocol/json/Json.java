@@ -33,7 +33,8 @@ public final class Json {
   public static final int MAX_DEPTH = 1_000;
 
   /** What is read where there is no value. Putting it into an object removes the member. */
-  public static final Json MISSING = new Json(Kind.MISSING, new byte[0], 0, 0, null, null);
+  public static final Json MISSING =
+      new Json(Kind.MISSING, new Source(new byte[0]), 0, 0, null, null);
 
   public static final Json NULL = literal(Kind.NULL, "null");
 
@@ -54,7 +55,7 @@ public final class Json {
   record Member(String name, Json key, Json value) {}
 
   private final Kind kind;
-  private final byte @Nullable [] source;
+  private final @Nullable Source source;
   private final int start;
   private final int size;
 
@@ -64,7 +65,7 @@ public final class Json {
 
   Json(
       Kind kind,
-      byte @Nullable [] source,
+      @Nullable Source source,
       int start,
       int size,
       @Nullable List<Member> members,
@@ -149,7 +150,7 @@ public final class Json {
 
   private static Json literal(Kind kind, String text) {
     byte[] bytes = text.getBytes(UTF_8);
-    return new Json(kind, bytes, 0, bytes.length, null, null);
+    return new Json(kind, new Source(bytes), 0, bytes.length, null, null);
   }
 
   private static Json fromMembers(List<Member> members) {
@@ -173,7 +174,7 @@ public final class Json {
   }
 
   public boolean isTrue() {
-    return kind == Kind.BOOLEAN && requireNonNull(source)[start] == 't';
+    return kind == Kind.BOOLEAN && requireNonNull(source).text()[start] == 't';
   }
 
   /** The number of bytes that {@link #writeTo} writes. */
@@ -232,7 +233,9 @@ public final class Json {
 
   /** A string's text; null for any other kind. */
   public @Nullable String text() {
-    return kind == Kind.STRING ? JsonStrings.unquote(requireNonNull(source), start, size) : null;
+    return kind == Kind.STRING
+        ? JsonStrings.unquote(requireNonNull(source).text(), start, size)
+        : null;
   }
 
   public String text(String otherwise) {
@@ -254,9 +257,11 @@ public final class Json {
    * can find the old value.
    */
   public Json with(String name, Json value) {
-    List<Member> edited = new ArrayList<>();
+    List<Member> all = members();
+    List<Member> edited = new ArrayList<>(all.size() + 1);
     boolean pending = value.isPresent();
-    for (Member member : members()) {
+    for (int i = 0; i < all.size(); i++) {
+      Member member = all.get(i);
       if (!member.name.equals(name)) {
         edited.add(member);
       } else if (pending) {
@@ -288,7 +293,7 @@ public final class Json {
 
   public void writeTo(OutputStream out) throws IOException {
     if (source != null) {
-      out.write(source, start, size);
+      out.write(source.text(), start, size);
       return;
     }
     out.write(kind == Kind.OBJECT ? '{' : '[');
@@ -311,6 +316,9 @@ public final class Json {
   }
 
   public byte[] toBytes() {
+    if (source != null) {
+      return Arrays.copyOfRange(source.text(), start, start + size);
+    }
     ByteArrayOutputStream out = new ByteArrayOutputStream(size);
     try {
       writeTo(out);
@@ -322,12 +330,14 @@ public final class Json {
 
   /** An equal value that does not keep the message it came from in memory. */
   public Json copy() {
-    return new Json(kind, toBytes(), 0, size, null, null);
+    return new Json(kind, new Source(toBytes()), 0, size, null, null);
   }
 
   @Override
   public String toString() {
-    return source != null ? new String(source, start, size, UTF_8) : new String(toBytes(), UTF_8);
+    return source != null
+        ? new String(source.text(), start, size, UTF_8)
+        : new String(toBytes(), UTF_8);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.patchbay.protocol.json;
 
+import dev.patchbay.protocol.bytes.Runs;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,18 +18,28 @@ final class JsonScanner {
   /** Caps the memory that opening one array or object can take. Unopened ones have no cap. */
   private static final int MAX_CHILDREN = 250_000;
 
+  /** The ends of values of this size and depth are noted, which bounds how many there are. */
+  private static final int LARGE = 4096;
+
+  private static final int NOTED_DEPTH = 6;
+
+  private final Source source;
+  private final boolean checked;
   private final byte[] text;
   private final int end;
   private int at;
 
-  private JsonScanner(byte[] text, int start, int end) {
-    this.text = text;
+  private JsonScanner(Source source, int start, int end, boolean checked) {
+    this.source = source;
+    this.checked = checked;
+    this.text = source.text();
     this.at = start;
     this.end = end;
   }
 
   static Json document(byte[] text) {
-    JsonScanner scanner = new JsonScanner(text, 0, text.length);
+    Source source = text.length > LARGE ? new Source(text, new HashMap<>()) : new Source(text);
+    JsonScanner scanner = new JsonScanner(source, 0, text.length, false);
     Json value;
     if (scanner.peek() == '{') {
       // Every reader opens a message's envelope, so note its members in the same pass.
@@ -35,7 +47,7 @@ final class JsonScanner {
       List<Json.Member> members = new ArrayList<>();
       scanner.object(1, members);
       value =
-          new Json(Json.Kind.OBJECT, text, start, scanner.at - start, List.copyOf(members), null);
+          new Json(Json.Kind.OBJECT, source, start, scanner.at - start, List.copyOf(members), null);
     } else {
       value = scanner.window(0);
     }
@@ -45,15 +57,15 @@ final class JsonScanner {
     return value;
   }
 
-  static List<Json.Member> members(byte[] text, int start, int end) {
+  static List<Json.Member> members(Source source, int start, int end) {
     List<Json.Member> members = new ArrayList<>();
-    new JsonScanner(text, start, end).object(1, members);
+    new JsonScanner(source, start, end, true).object(1, members);
     return List.copyOf(members);
   }
 
-  static List<Json> elements(byte[] text, int start, int end) {
+  static List<Json> elements(Source source, int start, int end) {
     List<Json> elements = new ArrayList<>();
-    new JsonScanner(text, start, end).array(1, elements);
+    new JsonScanner(source, start, end, true).array(1, elements);
     return List.copyOf(elements);
   }
 
@@ -61,11 +73,26 @@ final class JsonScanner {
     peek();
     int start = at;
     Json.Kind kind = value(depth);
-    return new Json(kind, text, start, at - start, null, null);
+    return new Json(kind, source, start, at - start, null, null);
   }
 
   private Json.Kind value(int depth) {
-    return switch (peek()) {
+    int first = peek();
+    int start = at;
+    Integer known = checked && end - start > LARGE ? source.ends().get(start) : null;
+    if (known != null) {
+      at = known;
+      return first == '{' ? Json.Kind.OBJECT : first == '[' ? Json.Kind.ARRAY : Json.Kind.STRING;
+    }
+    Json.Kind kind = scan(first, depth);
+    if (!checked && at - start > LARGE && depth <= NOTED_DEPTH && kind != Json.Kind.NUMBER) {
+      source.ends().put(start, at);
+    }
+    return kind;
+  }
+
+  private Json.Kind scan(int first, int depth) {
+    return switch (first) {
       case '{' -> object(depth + 1, null);
       case '[' -> array(depth + 1, null);
       case '"' -> string();
@@ -130,7 +157,7 @@ final class JsonScanner {
   private Json.Kind string() {
     at++;
     while (true) {
-      at = plainRunEnd(text, at, end);
+      at = Runs.plainText(text, at, end);
       if (next('"')) {
         return Json.Kind.STRING;
       }
@@ -149,16 +176,6 @@ final class JsonScanner {
         throw expected("an escape");
       }
     }
-  }
-
-  private static int plainRunEnd(byte[] text, int from, int end) {
-    for (int i = from; i < end; i++) {
-      byte b = text[i];
-      if (b == '"' || b == '\\' || (b & 0xe0) == 0) {
-        return i;
-      }
-    }
-    return end;
   }
 
   private Json.Kind word(String word, Json.Kind kind) {

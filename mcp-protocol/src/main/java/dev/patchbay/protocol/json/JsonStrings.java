@@ -15,6 +15,9 @@ final class JsonStrings {
   private JsonStrings() {}
 
   static String quote(String text) {
+    if (isPlain(text)) {
+      return "\"".concat(text).concat("\"");
+    }
     StringBuilder out = new StringBuilder(text.length() + 2).append('"');
     for (int i = 0; i < text.length(); ) {
       int c = text.codePointAt(i);
@@ -30,6 +33,16 @@ final class JsonStrings {
       }
     }
     return out.append('"').toString();
+  }
+
+  private static boolean isPlain(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Decodes a quoted string that the scanner has accepted. */

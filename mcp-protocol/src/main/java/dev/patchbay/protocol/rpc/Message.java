@@ -39,8 +39,8 @@ public final class Message implements Frame {
 
   /** A request. {@code params} may be {@link Json#MISSING}. */
   public static Message request(Json id, String method, Json params) {
-    return new Message(
-        ENVELOPE.with("id", id).with("method", method).with("params", params), method);
+    Json bare = ENVELOPE.with("id", id).with("method", method);
+    return new Message(params.isPresent() ? bare.with("params", params) : bare, method);
   }
 
   public static Message notification(String method, Json params) {

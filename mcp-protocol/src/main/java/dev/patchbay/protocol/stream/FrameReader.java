@@ -3,6 +3,7 @@ package dev.patchbay.protocol.stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.patchbay.protocol.bytes.Runs;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;
 import dev.patchbay.protocol.rpc.ErrorCodes;
@@ -175,11 +176,7 @@ public final class FrameReader {
   }
 
   private int lineEnd() {
-    int end = position;
-    while (end < limit && buffer[end] != '\n') {
-      end++;
-    }
-    return end;
+    return Runs.line(buffer, position, limit);
   }
 
   /** Consumes the buffer up to {@code end}, and tells whether the line ended there. */

@@ -3,11 +3,12 @@ package dev.patchbay.protocol.stream;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Writes newline-delimited JSON. Only one thread at a time may write; any may read the count. */
 public final class FrameWriter {
-  private static final int CHUNK = 64 << 10;
+  static final int BUFFER = 64 << 10;
 
   private final OutputStream out;
   private final AtomicLong written = new AtomicLong();
@@ -34,6 +35,24 @@ public final class FrameWriter {
     out.flush();
   }
 
+  /** Adds a line for which the buffer is known to have room. */
+  void buffer(Json json) {
+    try {
+      write(json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Flushes as far as that takes no waiting, and tells whether that was all. */
+  boolean flushBy(Shortcut shortcut) throws IOException {
+    int taken = shortcut.tryWrite(chunks.buffer, 0, chunks.length);
+    chunks.length -= taken;
+    System.arraycopy(chunks.buffer, taken, chunks.buffer, 0, chunks.length);
+    written.addAndGet(taken);
+    return chunks.length == 0;
+  }
+
   /** The bytes that the stream has taken so far. It stands still while the reader does. */
   public long written() {
     return written.get();
@@ -41,12 +60,12 @@ public final class FrameWriter {
 
   /** Hands the stream pieces of one size: given a large array, the JDK copies all of it first. */
   private final class Chunks extends OutputStream {
-    private final byte[] buffer = new byte[CHUNK];
+    private final byte[] buffer = new byte[BUFFER];
     private int length;
 
     @Override
     public void write(int b) throws IOException {
-      if (length == CHUNK) {
+      if (length == BUFFER) {
         flush();
       }
       buffer[length++] = (byte) b;
@@ -55,10 +74,10 @@ public final class FrameWriter {
     @Override
     public void write(byte[] bytes, int from, int count) throws IOException {
       for (int done = 0; done < count; ) {
-        if (length == CHUNK) {
+        if (length == BUFFER) {
           flush();
         }
-        int step = Math.min(count - done, CHUNK - length);
+        int step = Math.min(count - done, BUFFER - length);
         System.arraycopy(bytes, from + done, buffer, length, step);
         length += step;
         done += step;

@@ -6,21 +6,27 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded queue of lines with a thread that writes them, so that a peer that stops reading blocks
- * nobody. Any thread may call it; its own monitor guards the queue.
+ * nobody. Any thread may call it; its own monitor guards the queue, and whose turn it is to write.
  */
 public final class Outbox {
 
   /** What a queued line costs beyond its bytes, so that tiny lines are bounded too. */
   private static final int OVERHEAD = 512;
 
+  /** The outboxes that this thread has offered lines to in {@link #writingAfter}; else null. */
+  private static final ThreadLocal<@Nullable List<Outbox>> DUE = new ThreadLocal<>();
+
   private final FrameWriter writer;
+  private final Shortcut shortcut;
   private final Closeable target;
   private final Budget budget;
   private final long capacity;
@@ -29,8 +35,16 @@ public final class Outbox {
   private long backlog;
   private boolean accepting = true;
 
-  private Outbox(OutputStream out, Closeable target, Budget budget, long capacity) {
+  /** Whether some thread has the turn to write. */
+  private boolean writing;
+
+  /** Whether the shortcut has left bytes in the writer, for the outbox's own thread. */
+  private boolean leftOver;
+
+  private Outbox(
+      OutputStream out, Shortcut shortcut, Closeable target, Budget budget, long capacity) {
     this.writer = new FrameWriter(out);
+    this.shortcut = shortcut;
     this.target = target;
     this.budget = budget;
     this.capacity = capacity;
@@ -43,9 +57,35 @@ public final class Outbox {
    */
   public static Outbox start(
       String name, OutputStream out, Closeable target, Budget budget, long capacity) {
-    Outbox outbox = new Outbox(out, target, budget, capacity);
+    return start(name, out, Shortcut.NONE, target, budget, capacity);
+  }
+
+  /** The same for a stream that other threads can write to without waiting. */
+  public static Outbox start(
+      String name,
+      OutputStream out,
+      Shortcut shortcut,
+      Closeable target,
+      Budget budget,
+      long capacity) {
+    Outbox outbox = new Outbox(out, shortcut, target, budget, capacity);
     Thread.ofPlatform().daemon().name(name).start(outbox::drain);
     return outbox;
+  }
+
+  /**
+   * Runs work that never waits, then writes on this thread the small lines that it offered to any
+   * outbox. Waking an outbox's own thread would take longer than all the routing of a call.
+   */
+  public static void writingAfter(Runnable work) {
+    List<Outbox> due = new ArrayList<>(2);
+    DUE.set(due);
+    try {
+      work.run();
+    } finally {
+      DUE.set(null);
+      due.forEach(Outbox::takeShortcut);
+    }
   }
 
   /** Queues a line, unless the queue is full or finished. Never blocks. */
@@ -53,10 +93,15 @@ public final class Outbox {
     if (!accepting || backlog >= capacity) {
       return false;
     }
+    List<Outbox> due = DUE.get();
+    if (due == null) {
+      notifyAll();
+    } else if (queue.isEmpty()) {
+      due.add(this); // Lines that are queued already have someone to write them, and this one too.
+    }
     queue.add(json);
     backlog += cost(json);
     budget.take(cost(json));
-    notifyAll();
     return true;
   }
 
@@ -93,12 +138,48 @@ public final class Outbox {
     return done.await(patience.toNanos(), TimeUnit.NANOSECONDS);
   }
 
+  private void takeShortcut() {
+    while (bufferSmallLines()) {
+      boolean whole;
+      try {
+        whole = writer.flushBy(shortcut);
+      } catch (IOException peerIsGone) {
+        whole = false; // The outbox's own thread meets the same fault, and closes.
+      }
+      endTurn(!whole);
+    }
+  }
+
+  /** Takes the turn, if it is free and all that is queued fits the writer's buffer. */
+  private synchronized boolean bufferSmallLines() {
+    if (writing || (queue.isEmpty() && accepting && !leftOver)) {
+      return false;
+    }
+    if (leftOver || !accepting || backlog > FrameWriter.BUFFER) {
+      notifyAll();
+      return false;
+    }
+    while (!queue.isEmpty()) {
+      writer.buffer(queue.element());
+      removeFirst();
+    }
+    writing = true;
+    return true;
+  }
+
+  private synchronized void endTurn(boolean bytesLeft) {
+    writing = false;
+    leftOver = bytesLeft;
+  }
+
   private void drain() {
     try (target) {
-      while (writeNext()) {
-        if (isEmpty()) {
-          writer.flush();
+      while (awaitTurn()) {
+        while (writeNext()) {
+          // One flush serves all the lines that are there.
         }
+        writer.flush();
+        endTurn(false);
       }
     } catch (IOException | InterruptedException peerIsGone) {
       // Whoever reads from this peer notices too, and knows more about why.
@@ -108,9 +189,18 @@ public final class Outbox {
     }
   }
 
+  /** False once it is finished and everything is written. */
+  private synchronized boolean awaitTurn() throws InterruptedException {
+    while (writing || (queue.isEmpty() && !leftOver && accepting)) {
+      wait();
+    }
+    writing = true;
+    return leftOver || !queue.isEmpty();
+  }
+
   // A method of its own, so that no variable keeps a large line alive while the thread waits.
-  private boolean writeNext() throws IOException, InterruptedException {
-    Json json = awaitFirst();
+  private boolean writeNext() throws IOException {
+    Json json = first();
     if (json == null) {
       return false;
     }
@@ -119,10 +209,7 @@ public final class Outbox {
     return true;
   }
 
-  private synchronized @Nullable Json awaitFirst() throws InterruptedException {
-    while (queue.isEmpty() && accepting) {
-      wait();
-    }
+  private synchronized @Nullable Json first() {
     return queue.peek();
   }
 
@@ -132,10 +219,6 @@ public final class Outbox {
       backlog -= cost(json);
       budget.release(cost(json));
     }
-  }
-
-  private synchronized boolean isEmpty() {
-    return queue.isEmpty();
   }
 
   private static long cost(Json json) {
