@@ -52,12 +52,12 @@ public final class Session {
   private final Incoming calls;
   private final Outgoing questions;
   private final RootsWait roots;
+  private final Keepsakes keepsakes;
   private @Nullable ClientProfile profile;
   private @Nullable LogLevel logLevel;
 
   private boolean operating;
   private boolean closed;
-  private List<Json> keptGrants = List.of();
 
   /**
    * Creates a session.
@@ -69,6 +69,7 @@ public final class Session {
     this.attach = attach;
     this.peer = peer;
     this.hub = hub;
+    this.keepsakes = new Keepsakes(attach, peer);
     this.calls = new Incoming(hub.budget());
     this.questions = new Outgoing(questionPrefix);
     this.workspace = new Workspace(attach, hub.home());
@@ -173,7 +174,7 @@ public final class Session {
     }
   }
 
-  private boolean isStateless() {
+  boolean isStateless() {
     return profile != null && profile.version().isStateless();
   }
 
@@ -278,16 +279,7 @@ public final class Session {
   /** Starts a server as a shell command would, and returns the instance. */
   public Instance start(ServerName server) throws PatchbayException {
     actAsCommand();
-    Binding binding = bindings.get(server.value());
-    if (binding == null) {
-      throw new PatchbayException(requireNonNull(bindings.obstacle(server.value())));
-    }
-    Instance instance = binding.resolved();
-    if (instance == null) {
-      throw new PatchbayException(requireNonNull(binding.problem()));
-    }
-    instance.start(binding);
-    return instance;
+    return bindings.start(server);
   }
 
   private void actAsCommand() {
@@ -306,12 +298,7 @@ public final class Session {
       return;
     }
     registryChanged();
-    List<Json> grants = extras.grants().kept();
-    if (!grants.equals(keptGrants) && attach.pid() != 0 && !attach.command()) {
-      keptGrants = grants;
-      peer.send(
-          Message.notification(Control.KEEP, Json.object().with("grants", Json.array(grants))));
-    }
+    keepsakes.putGrants(extras.grants().kept());
   }
 
   /** True for an AI client of the merged view that has a connection, and not just a request. */
@@ -325,6 +312,10 @@ public final class Session {
 
   public List<ServerEntry> grantedServers() {
     return extras.grantedServers();
+  }
+
+  Keepsakes keepsakes() {
+    return keepsakes;
   }
 
   Extras extras() {
@@ -386,6 +377,7 @@ public final class Session {
         .with("tools", attach.selection().tools().toString())
         .with("project", project == null ? null : project.toString())
         .with("projectSource", workspace.project().source())
+        .with("session", bindings.live().status())
         .with("openCalls", openCalls())
         .with("grants", Json.array(extras.grants().all()))
         .with("problems", Json.array(extras.problems().stream().map(Control::toJson).toList()));
