@@ -7,7 +7,9 @@ import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -26,6 +28,8 @@ final class Destination implements Closeable {
 
   /** Inside the folder, which may be a mount point, or have a parent that cannot be written. */
   private static final String WORK = ".linking";
+
+  private static final String LOCK = "lock";
 
   private final Path folder;
   private final boolean created;
@@ -46,8 +50,8 @@ final class Destination implements Closeable {
     checkReplaceable(folder);
     Path work = Files.createDirectories(folder.resolve(WORK));
     FileChannel lock =
-        FileChannel.open(work.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    if (lock.tryLock() == null) {
+        FileChannel.open(work.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    if (!isFree(lock)) {
       lock.close();
       throw new PatchbayException(
           "out_busy", "another linker is writing to " + folder, "wait for it to end");
@@ -57,6 +61,14 @@ final class Destination implements Closeable {
     destination.clearWork();
     Files.createDirectory(destination.scratch());
     return destination;
+  }
+
+  private static boolean isFree(FileChannel lock) throws IOException {
+    try {
+      return lock.tryLock() != null;
+    } catch (OverlappingFileLockException heldInThisProcess) {
+      return false;
+    }
   }
 
   private static void checkReplaceable(Path folder) throws IOException {
@@ -117,6 +129,9 @@ final class Destination implements Closeable {
 
   /** Puts the draft in place of the image that was here. */
   synchronized void commit() throws IOException {
+    if (!lock.isOpen()) {
+      throw new InterruptedIOException("the link was interrupted");
+    }
     Path draft = draft();
     List<String> names =
         Trees.files(draft).stream().map(file -> Trees.name(draft, file)).sorted().toList();
@@ -147,6 +162,20 @@ final class Destination implements Closeable {
     }
   }
 
+  /** Closes it also on Ctrl-C, which then cannot stop a {@link #commit} halfway. */
+  void closeOnExit() {
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  try {
+                    close();
+                  } catch (IOException stillBeingWritten) {
+                    // The next link clears what is left.
+                  }
+                }));
+  }
+
   private void clearWork() throws IOException {
     Trees.delete(draft());
     Trees.delete(scratch());
@@ -160,7 +189,8 @@ final class Destination implements Closeable {
     try (lock) {
       clearWork();
     }
-    Trees.delete(folder.resolve(WORK));
+    Files.delete(folder.resolve(WORK).resolve(LOCK));
+    Files.delete(folder.resolve(WORK));
     if (created && Trees.list(folder).isEmpty()) {
       Files.delete(folder);
     }

@@ -37,7 +37,7 @@ final class ImageProcess {
             what
                 + " failed in the new image:\n"
                 + new String(Files.readAllBytes(log), UTF_8).strip(),
-            "check each --provider and --java-option; --no-archive links without running anything");
+            "check each --provider and --java-option, and that programs may run from --out");
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -19,6 +19,14 @@ final class Jlink {
     List<Path> path = new ArrayList<>();
     plan.jdk().jmods().ifPresent(path::add);
     plan.jars().values().forEach(module -> path.add(module.jar()));
+    for (Path entry : path) {
+      if (entry.toString().contains(File.pathSeparator)) {
+        throw new PatchbayException(
+            "unusable_path",
+            entry + " has a \"" + File.pathSeparator + "\", at which Java splits a list of paths",
+            "copy it to a path that has none");
+      }
+    }
     List<String> arguments = new ArrayList<>();
     arguments.add(
         "--module-path="
@@ -28,12 +36,10 @@ final class Jlink {
     arguments.add(
         "--add-options= "
             + javaOptions.stream().map(Jlink::quoted).collect(Collectors.joining(" ")));
-    arguments.addAll(List.of("--no-header-files", "--no-man-pages"));
+    arguments.addAll(Slimming.options(compact));
     // An image keeps no jar that a signature could be checked against.
     arguments.add("--ignore-signing-information");
-    if (compact) {
-      arguments.addAll(List.of("--compress=zip-9", "--strip-java-debug-attributes"));
-    }
+
     arguments.add("--output=" + image);
 
     StringWriter said = new StringWriter();

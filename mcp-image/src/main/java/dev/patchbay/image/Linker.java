@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Makes the image of a plan.
@@ -19,6 +20,7 @@ record Linker(List<String> javaOptions, boolean compact, boolean archive) {
   /** Returns the image's folder. */
   Path link(Plan plan, Path out) throws IOException {
     try (Destination destination = Destination.claim(out)) {
+      destination.closeOnExit();
       Path image = destination.draft();
       List<String> options = new ArrayList<>(JvmOptions.of(plan));
       options.addAll(javaOptions);
@@ -33,6 +35,11 @@ record Linker(List<String> javaOptions, boolean compact, boolean archive) {
           StandardOpenOption.APPEND);
       if (archive) {
         new ClassArchive(plan, image, destination.scratch()).write();
+      } else if (plan.jdk().runsHere()) {
+        // An image that cannot start must not replace one that can.
+        List<String> version = new ArrayList<>(plan.jdk().launcher().command(image));
+        version.add("--version");
+        ImageProcess.run("a first start", version, Map.of(), destination.scratch());
       }
       destination.commit();
       return destination.folder();

@@ -76,7 +76,12 @@ final class OptionalModules {
     SortedSet<String> wanted = new TreeSet<>(with.isEmpty() ? optional : Set.of());
     for (String typed : with) {
       String name = fullName(typed);
-      if (optional.contains(name)) {
+      if (refused.contains(name)) {
+        throw new UsageException(
+            "usage",
+            "--with names " + shortName(name) + ", which --without leaves out",
+            "drop one of the two");
+      } else if (optional.contains(name)) {
         wanted.add(name);
       } else if (!typed.equals(NONE) && !core.contains(name)) {
         wanted.addAll(family(name, typed));
@@ -100,6 +105,12 @@ final class OptionalModules {
   /** A module and those named under it, so that {@code scheduler} is every scheduler. */
   private List<String> family(String name, String typed) throws UsageException {
     List<String> family = optional.stream().filter(m -> (m + ".").startsWith(name + ".")).toList();
+    if (family.isEmpty() && typed.matches("(java|jdk)\\..*")) {
+      throw new UsageException(
+          "unknown_module",
+          typed + " is not one of Patchbay's modules",
+          "a module of the JDK is linked where one needs it, or with --jdk-modules " + typed);
+    }
     if (family.isEmpty()) {
       throw new UsageException(
           "unknown_module",

@@ -91,6 +91,11 @@ final class ProviderJars {
       if (argument.getValue().stream().anyMatch(jar -> linked.contains(jar.name()))) {
         continue;
       }
+      for (ModuleFile jar : argument.getValue()) {
+        if (provided(jar).findAny().isPresent()) {
+          explicit(jar);
+        }
+      }
       List<String> services = argument.getValue().stream().flatMap(ProviderJars::provided).toList();
       throw services.isEmpty()
           ? new PatchbayException(
