@@ -15,9 +15,7 @@ final class Slimming {
           ICU + "*.cfu",
           ICU + "icudata/translit/*",
           // A script's process runs without Truffle's native helper.
-          "/org.graalvm.truffle/META-INF/resources/engine/libtruffleattach/**",
-          "/*/META-INF/maven/**",
-          "/*/META-INF/native-image/**");
+          "/org.graalvm.truffle/META-INF/resources/engine/libtruffleattach/**");
 
   /** The signatures of older Javas, for javac's --release. */
   private static final String UNUSED_FILES = "/jdk.compiler/lib/ct.sym";
