@@ -43,7 +43,7 @@ class DestinationTest {
 
   @Test
   void replacesAnImageOfTheFirstRelease() throws IOException {
-    try (InputStream sample = getClass().getResourceAsStream("contents-1.json")) {
+    try (InputStream sample = getClass().getResourceAsStream("/stored/contents.json")) {
       Trees.write(root.resolve(Destination.CONTENTS), sample.readAllBytes());
     }
     Trees.write(root.resolve("bin/patchbay"), new byte[0]);
