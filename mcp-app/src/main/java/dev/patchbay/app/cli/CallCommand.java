@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -39,7 +40,10 @@ import picocli.CommandLine.Parameters;
     })
 final class CallCommand extends ClientCommand {
 
-  @Parameters(index = "0", paramLabel = "SERVER", description = "The server.")
+  @Parameters(
+      index = "0",
+      paramLabel = "SERVER",
+      description = "The server, or \"session\" for a live session.")
   String server = "";
 
   @Parameters(index = "1", arity = "0..1", paramLabel = "TOOL", description = "The tool.")
@@ -57,6 +61,17 @@ final class CallCommand extends ClientCommand {
       description =
           "Arguments as a JSON object, or - to read one from standard input. K=V overrides them.")
   String args = "{}";
+
+  @Option(
+      names = "--slot",
+      paramLabel = "SLOT",
+      description = "With the server \"session\": the slot or id of the live session.")
+  @Nullable String slot;
+
+  @Override
+  @Nullable String slot() {
+    return slot;
+  }
 
   @Override
   public Integer call() throws IOException {
@@ -124,6 +139,14 @@ final class CallCommand extends ClientCommand {
     Problem hidden = Control.problem(listed.get("_meta").get(Control.HIDDEN).get(own));
     if (found == null && hidden != null) {
       throw new PatchbayException(hidden);
+    }
+    if (found == null && server.equals(ServerName.SESSION.value())) {
+      throw new PatchbayException(
+          "unknown_tool",
+          "the live session has no tool named " + Json.of(tool),
+          Nearest.hint(own, byName.keySet())
+              + "see: patchbay tools session"
+              + (slot == null ? "" : " --slot " + slot));
     }
     if (found == null) {
       throw new PatchbayException(

@@ -9,17 +9,21 @@ import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.ToolMode;
 import dev.patchbay.hub.extras.ClientSkills;
+import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.persist.registry.Profile;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;
 import dev.patchbay.protocol.rpc.ErrorCodes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A session's binding to each server that it can see, by name. Guarded by the monitor. */
@@ -27,10 +31,14 @@ final class Bindings {
   private final Session session;
   private final Surroundings hub;
   private final SortedMap<String, Binding> byName = new TreeMap<>();
+  private final LiveBindings live;
+  private final LiveTools liveTools;
 
   Bindings(Session session, Surroundings hub) {
     this.session = session;
     this.hub = hub;
+    this.live = new LiveBindings(session, hub);
+    this.liveTools = new LiveTools(live, session, hub);
   }
 
   /**
@@ -48,7 +56,11 @@ final class Bindings {
     visible.forEach(
         (name, gate) ->
             changed.addAll(
-                byName.computeIfAbsent(name, n -> new Binding(session, gate, hub)).update(gate)));
+                byName
+                    .computeIfAbsent(
+                        name, n -> new Binding(session, gate, new Provenance.Registered(hub), hub))
+                    .update(gate)));
+    changed.addAll(live.update(usableProfile()));
     // A client that searches is told the servers' names, and perhaps some tools, in its list.
     if (session.attach().selection().tools() != ToolMode.ALL && !before.equals(gates())) {
       changed.add(ListKind.TOOLS);
@@ -63,8 +75,12 @@ final class Bindings {
 
   /** The profile by which the client gets skills; null if it gets none. */
   private @Nullable Profile skillsProfile() {
+    return session.attach().server() == null ? usableProfile() : null;
+  }
+
+  private @Nullable Profile usableProfile() {
     try {
-      return session.attach().server() == null ? profile() : null;
+      return profile();
     } catch (PatchbayException noProfile) {
       return null;
     }
@@ -118,7 +134,8 @@ final class Bindings {
   }
 
   @Nullable Binding get(String server) {
-    return byName.get(server);
+    Binding binding = byName.get(server);
+    return binding != null ? binding : live.get(server);
   }
 
   /** Why the client cannot use a server; null if it can. */
@@ -127,6 +144,9 @@ final class Bindings {
       Profile profile = profile();
       if (byName.containsKey(server)) {
         return null;
+      }
+      if (server.equals(LiveBindings.NAME)) {
+        return live.obstacle();
       }
       ServerEntry entry = hub.directory().require(server);
       return requireNonNullElse(
@@ -137,7 +157,7 @@ final class Bindings {
   }
 
   boolean isUnknown(String server) {
-    return !registry().names().contains(server);
+    return !registry().names().contains(server) && !server.equals(LiveBindings.NAME);
   }
 
   /** The binding to a server; null after failing the call with why there is none. */
@@ -147,11 +167,31 @@ final class Bindings {
       call.fail(ErrorCodes.INVALID_PARAMS, obstacle);
       return null;
     }
-    return byName.get(server);
+    return get(server);
+  }
+
+  /** Starts a server, and returns the instance. */
+  Instance start(ServerName server) throws PatchbayException {
+    Binding binding = get(server.value());
+    if (binding == null) {
+      throw new PatchbayException(requireNonNull(obstacle(server.value())));
+    }
+    Instance instance = binding.resolved();
+    if (instance == null) {
+      throw new PatchbayException(requireNonNull(binding.problem()));
+    }
+    instance.start(binding);
+    return instance;
   }
 
   /** The hub's own part of a list. */
   List<Json> own(ListKind kind) {
+    return kind == ListKind.TOOLS
+        ? Stream.concat(skills(kind).stream(), liveTools.definitions().stream()).toList()
+        : skills(kind);
+  }
+
+  List<Json> skills(ListKind kind) {
     Profile profile = skillsProfile();
     return profile == null
             || (kind == ListKind.TOOLS && !profile.tools().permits(ClientSkills.TOOL))
@@ -159,12 +199,33 @@ final class Bindings {
         : session.extras().skills().items(kind);
   }
 
+  /** The servers, and the live session that calls go to. */
   List<Binding> all() {
+    return listing(ListKind.RESOURCES);
+  }
+
+  /** Those that have a part in a list. Several live sessions may, under one name. */
+  List<Binding> listing(ListKind kind) {
+    List<Binding> all = new ArrayList<>(byName.values());
+    all.addAll(live.listing(kind));
+    return all;
+  }
+
+  List<Binding> servers() {
     return List.copyOf(byName.values());
   }
 
+  LiveBindings live() {
+    return live;
+  }
+
+  LiveTools liveTools() {
+    return liveTools;
+  }
+
   void close() {
-    all().forEach(Binding::close);
+    servers().forEach(Binding::close);
+    live.close();
     byName.clear();
   }
 }

@@ -11,7 +11,6 @@ import java.net.ConnectException;
 import java.net.SocketException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
-import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,10 +31,11 @@ final class Dialer {
     long deadline = System.nanoTime() + patience.toNanos();
     while (true) {
       try {
+        Object stamp = DialledConnection.stampOf(socket);
         SocketChannel channel = connect(socket);
         return channel == null
             ? Optional.empty()
-            : Optional.of(checked(channel, directory, socket));
+            : Optional.of(checked(channel, directory, socket, stamp));
       } catch (SocketException busy) {
         if (System.nanoTime() - deadline >= 0) {
           throw new PatchbayException(
@@ -87,7 +87,8 @@ final class Dialer {
 
   // The JDK's principals compare by numeric id, and the directory is known to be ours.
   private static IpcConnection checked(
-      SocketChannel channel, SocketDirectory directory, Path socket) throws IOException {
+      SocketChannel channel, SocketDirectory directory, Path socket, Object stamp)
+      throws IOException {
     try {
       UserPrincipal peer = channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user();
       if (!peer.equals(Files.getOwner(directory.path(), NOFOLLOW_LINKS))) {
@@ -96,8 +97,7 @@ final class Dialer {
             "the process listening on " + socket + " belongs to the user " + peer.getName(),
             "remove the socket, or set PATCHBAY_SOCKET_DIR to another directory");
       }
-      return new StreamConnection(
-          Channels.newInputStream(channel), Channels.newOutputStream(channel), channel);
+      return new DialledConnection(channel, socket, stamp);
     } catch (IOException e) {
       channel.close();
       throw e;
