@@ -1,6 +1,5 @@
 package dev.patchbay.api;
 
-
 /** What every provider has, whichever SPI it implements. {@link Providers} finds them. */
 public interface Provider {
 
