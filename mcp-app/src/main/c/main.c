@@ -52,7 +52,8 @@ static bool read_options(char **words, Buffer *members) {
          (given[TOOLS] == NULL || (given[SERVER] == NULL && is_tool_mode(given[TOOLS])));
 }
 
-/* Nothing has been read from the client yet, so the Java relay can take over, or say what is wrong. */
+/* Nothing has been read from the client yet, so the Java relay can take over, or say what is wrong.
+ */
 static int leave_to_java(char **argv) {
   setenv("PATCHBAY_RELAY", "java", 1);
   argv[VERSION] = argv[LAUNCHER];

@@ -56,7 +56,8 @@ static void tell_client(Span lines) {
   }
 }
 
-/* Passes a hub's lines on until it is gone. Gives its closing message's parameters, if it sent one. */
+/* Passes a hub's lines on until it is gone. Gives its closing message's parameters, if it sent one.
+ */
 static Span pass_on(Hub *from) {
   for (Span line; (line = next_line(&from->lines, -1)).size > 0;) {
     Span rest = line;
@@ -117,7 +118,8 @@ static void *read_hubs(void *unused) {
   return unused;
 }
 
-/* Under the hub's lock: keeps the present hub, else joins one that runs, else starts one if asked. */
+/* Under the hub's lock: keeps the present hub, else joins one that runs, else starts one if asked.
+ */
 static void find_hub(bool start, Buffer *error) {
   if (hub == NULL) {
     bool moved = successor != NULL && access(successor, X_OK) == 0;

@@ -108,8 +108,8 @@ typedef struct {
 } Hub;
 
 /*
- * Joins the running hub or, given a `starter`, one that this launcher starts. Gives NULL if there is
- * none, and then perhaps the `error` to fail calls with.
+ * Joins the running hub or, given a `starter`, one that this launcher starts. Gives NULL if there
+ * is none, and then perhaps the `error` to fail calls with.
  */
 Hub *attach(const Invocation *invocation, bool resuming, const char *starter, Buffer *error);
 
