@@ -16,7 +16,8 @@ final class ListenerPid {
       return channel.connect(AFUNIXSocketAddress.of(socket))
           ? channel.getPeerCredentials().getPid()
           : 0;
-    } catch (IOException unknown) {
+    } catch (IOException | LinkageError unknown) {
+      // On the module path, the native code is there only for those who add its module.
       return 0;
     }
   }
