@@ -17,7 +17,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    System.exit(run(List.of(args), Invocation.ofThisProcess()));
+    System.exit(run(Invocation.arguments(args), Invocation.ofThisProcess()));
   }
 
   /** Processes that programs start and that run all day skip the command-line library. */

@@ -23,13 +23,16 @@ final class FileStamp {
           == null) {
         return List.of();
       }
-      PosixFileAttributes now = Files.readAttributes(file, PosixFileAttributes.class);
+      BasicFileAttributes now =
+          file.getFileSystem().supportedFileAttributeViews().contains("posix")
+              ? Files.readAttributes(file, PosixFileAttributes.class)
+              : Files.readAttributes(file, BasicFileAttributes.class);
       return now.size() == 0
           ? List.of()
           : List.of(
               now.lastModifiedTime(),
               now.size(),
-              now.permissions(),
+              now instanceof PosixFileAttributes posix ? posix.permissions() : "",
               requireNonNullElse(now.fileKey(), ""));
     } catch (NoSuchFileException absent) {
       return List.of();
