@@ -19,7 +19,6 @@ import picocli.CommandLine.Option;
     name = "java -jar link.jar",
     sortOptions = false,
     sortSynopsis = false,
-    separator = " ",
     customSynopsis = {
       "java -jar link.jar --out DIR [OPTION]...",
       "       java -jar link.jar --list [--json]"

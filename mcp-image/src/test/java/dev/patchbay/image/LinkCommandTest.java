@@ -59,6 +59,12 @@ class LinkCommandTest extends WithKit {
   }
 
   @Test
+  void takesAValueAfterASpaceOrAnEqualsSign() {
+    assertThat(run("--list", "--java-option=-Da=b", "--java-option", "--add-opens=a/b=c")).isZero();
+    assertThat(refusal(2, "--with=plugnis")).contains("unknown_module");
+  }
+
+  @Test
   void saysWhatToDoWithoutArguments() {
     assertThat(run()).isEqualTo(2);
     assertThat(err.toString(UTF_8)).startsWith("error: --out is missing").contains("fix: ");
