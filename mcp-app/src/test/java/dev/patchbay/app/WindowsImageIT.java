@@ -76,7 +76,7 @@ class WindowsImageIT {
     Process process = start(args);
     process.getOutputStream().close();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    String errors = new String(process.getErrorStream().readAllBytes(), UTF_8);
+    String errors = String.join("\n", process.errorReader(UTF_8).lines().toList());
     assertThat(process.waitFor()).as(output + errors).isZero();
     return output;
   }
@@ -107,8 +107,9 @@ class WindowsImageIT {
     Files.createFile(project.resolve("a.txt"));
     run("add", "c", "--", "counter", "*.txt", "ж 中", "", "%PATH%", "@a.txt", "b c\\");
     Path registry = home.resolve("AppData/Roaming/patchbay/mcp_servers.json");
-    assertThat(Json.parse(Files.readAllBytes(registry)).get("servers").get("c").get("args"))
-        .isEqualTo(Json.strings(List.of("*.txt", "ж 中", "", "%PATH%", "@a.txt", "b c\\")));
+    Json args = Json.parse(Files.readAllBytes(registry)).get("servers").get("c").get("args");
+    assertThat(args.elements().stream().map(word -> word.text("?")))
+        .containsExactly("*.txt", "ж 中", "", "%PATH%", "@a.txt", "b c\\");
     assertThat(PrivateFiles.isPrivate(registry)).isTrue();
   }
 
