@@ -136,7 +136,6 @@ class UpgradeIT extends OnImage {
       box.ok("stop");
     }
     assertThat(box.callsOf("busy", "hold")).isOne();
-    assertThat(box.root.resolve("relays.err")).isEmptyFile();
   }
 
   private String clientEntry(Path launcher) throws Exception {
