@@ -6,6 +6,7 @@ import dev.patchbay.hub.extras.Shelf;
 import dev.patchbay.hub.launch.SecretSource;
 import dev.patchbay.hub.ondemand.Engines;
 import dev.patchbay.hub.servers.ServerPool;
+import dev.patchbay.hub.sessions.LiveSessions;
 import dev.patchbay.protocol.stream.Budget;
 import java.nio.file.Path;
 
@@ -19,6 +20,7 @@ public record Surroundings(
     Monitor monitor,
     Budget budget,
     ServerPool pool,
+    LiveSessions live,
     Directory directory,
     SecretSource secrets,
     AuditLog audit,

@@ -1,16 +1,16 @@
 package dev.patchbay.ipc.slots;
 
 import dev.patchbay.api.PatchbayException;
-import dev.patchbay.api.Provider;
+import dev.patchbay.api.Providers;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.ipc.AddressInUseException;
 import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.api.ipc.IpcProvider;
+import dev.patchbay.ipc.socket.DeadSockets;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 
 /**
@@ -37,10 +37,8 @@ public final class Slots {
   /** The slots that this process's environment leads to, over this system's IPC provider. */
   public static Slots current() throws IOException {
     Variables variables = new Variables(System.getenv());
-    // An application's context class loader need not see this library.
-    Iterable<IpcProvider> found =
-        ServiceLoader.load(IpcProvider.class, Slots.class.getClassLoader());
-    return new Slots(Provider.select(found, IpcProvider.SELECTOR, variables), variables);
+    return new Slots(
+        Providers.select(IpcProvider.class, IpcProvider.SELECTOR, variables), variables);
   }
 
   /**
@@ -75,6 +73,14 @@ public final class Slots {
    */
   public Optional<IpcConnection> dial(int number, Duration patience) throws IOException {
     return ipc.dial(address(number), patience);
+  }
+
+  /**
+   * Clears away what a crashed session left in a slot, for programs that cannot reclaim one. A slot
+   * on which a process listens is left alone, however busy that is.
+   */
+  public void removeIfDead(int number) throws IOException {
+    DeadSockets.remove(ipc, address(number));
   }
 
   Claim lowestFree() throws IOException {
