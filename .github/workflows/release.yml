@@ -71,6 +71,7 @@ jobs:
         env:
           PLATFORM: ${{ matrix.platform }}
         run: ls "dist/patchbay-${GITHUB_REF_NAME#v}-$PLATFORM.cdx.json"
+      # lintian fails a package whose maintainer has no address, so DEB_MAINTAINER must be set.
       - name: Try the archive and the .deb
         if: runner.os == 'Linux'
         run: |

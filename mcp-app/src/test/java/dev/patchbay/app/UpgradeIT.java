@@ -9,6 +9,9 @@ import dev.patchbay.app.rig.Client;
 import dev.patchbay.app.rig.OnImage;
 import dev.patchbay.app.rig.Sandbox;
 import dev.patchbay.protocol.json.Json;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -25,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledOnOs(OS.LINUX)
 class UpgradeIT extends OnImage {
   private static final String NEXT = "99.0.0";
+  private static final int TLS_HANDSHAKE = 22;
 
   @TempDir static Path shared;
   private static Path next;
@@ -89,9 +93,27 @@ class UpgradeIT extends OnImage {
     survives(
         link,
         () -> {
-          tool("ln", "-sf", next.resolve("bin/patchbay"), link);
-          tool("rm", "-rf", image);
+          try (Client searcher = box.connect("--tools", "search").initialize()) {
+            tool("ln", "-sf", next.resolve("bin/patchbay"), link);
+            tool("rm", "-rf", image);
+            searchesAndSpeaksTls(searcher);
+          }
         });
+  }
+
+  /** The first use of either makes the JDK load native libraries and read its settings. */
+  private void searchesAndSpeaksTls(Client searcher) throws Exception {
+    try (ServerSocket remote = new ServerSocket(0, 0, InetAddress.ofLiteral("127.0.0.1"))) {
+      remote.setSoTimeout((int) Await.PATIENCE.toMillis());
+      String url = "https://127.0.0.1:" + remote.getLocalPort();
+      box.register("remote", Json.object().with("url", url));
+      Json search = searcher.beginCall("search_tools", json("{'query':'release'}"));
+      try (Socket hub = remote.accept()) {
+        assertThat(hub.getInputStream().read()).isEqualTo(TLS_HANDSHAKE);
+      }
+      box.register("remote", Json.MISSING);
+      assertThat(Client.resultOf(searcher.response(search)).toString()).contains("busy__release");
+    }
   }
 
   @Test
@@ -106,7 +128,6 @@ class UpgradeIT extends OnImage {
 
   private void survives(Path launcher, Upgrade upgrade) throws Exception {
     box.addFixture("busy");
-    box.addFixture("unstarted");
     assertThat(clientEntry(launcher)).isEqualTo(launcher.toString());
     assertThat(run(launcher, "schedule", "install", "--print", "--provider", "systemd").out())
         .containsPattern("ExecStart=\\W?\\Q" + launcher + "\\E\\W");
@@ -121,6 +142,7 @@ class UpgradeIT extends OnImage {
 
     upgrade.run();
 
+    box.addFixture("unstarted");
     long server = caller.pidOf("unstarted");
     assertThat(ProcessHandle.of(server).flatMap(ProcessHandle::parent).map(ProcessHandle::pid))
         .as("the old hub, without its files, starts a server")

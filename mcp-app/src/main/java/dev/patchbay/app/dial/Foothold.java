@@ -1,6 +1,7 @@
 package dev.patchbay.app.dial;
 
 import java.io.File;
+import java.util.List;
 
 /**
  * Lets a process that runs all day go on after an upgrade has replaced or deleted its image. What
@@ -8,6 +9,21 @@ import java.io.File;
  */
 public final class Foothold {
   private static final String LAUNCH_MECHANISM = "jdk.lang.Process.launchMechanism";
+
+  /** Each loads a native library or reads a file of the image, once, as it is initialised. */
+  private static final List<String> LATE_READERS =
+      List.of(
+          "java.security.Security",
+          "javax.crypto.JceSecurity",
+          "sun.security.util.UntrustedCertificates",
+          "sun.net.NetProperties",
+          "java.net.InetAddress",
+          "jdk.net.LinuxSocketOptions",
+          "java.util.zip.Inflater",
+          "java.time.zone.ZoneRulesProvider",
+          "sun.util.calendar.ZoneInfoFile",
+          "java.lang.management.ManagementFactory",
+          "com.sun.management.internal.PlatformMBeanProviderImpl");
 
   private Foothold() {}
 
@@ -28,5 +44,17 @@ public final class Foothold {
    */
   public static void take() {
     var unused = Foothold.class.getResource("Foothold.class");
+  }
+
+  /** Takes what a hub's first search or first TLS connection would need of the image. */
+  public static void takeForHub() {
+    take();
+    for (String name : LATE_READERS) {
+      try {
+        Class.forName(name);
+      } catch (ClassNotFoundException notInThisImage) {
+        // Then nothing will need it later either.
+      }
+    }
   }
 }

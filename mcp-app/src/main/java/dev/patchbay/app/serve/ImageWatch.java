@@ -1,5 +1,6 @@
 package dev.patchbay.app.serve;
 
+import dev.patchbay.app.dial.Foothold;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -59,6 +60,7 @@ final class ImageWatch {
   }
 
   private void run() {
+    Foothold.takeForHub(); // Here, so that no client waits for it.
     try {
       while (!look()) {
         Thread.sleep(LOOK_EVERY);

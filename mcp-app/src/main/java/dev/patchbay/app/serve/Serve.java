@@ -1,6 +1,5 @@
 package dev.patchbay.app.serve;
 
-import dev.patchbay.app.dial.Foothold;
 import dev.patchbay.app.dial.HubStarter;
 import dev.patchbay.app.dial.Invocation;
 import dev.patchbay.app.dial.Outcome;
@@ -43,7 +42,6 @@ public final class Serve {
   public static void run(
       Invocation invocation, boolean onDemand, Front front, Consumer<String> listening)
       throws IOException, InterruptedException {
-    Foothold.take();
     CountDownLatch ended = new CountDownLatch(1);
     try (front) {
       HubServer server = start(invocation, onDemand);
