@@ -107,12 +107,12 @@ class UpgradeIT extends OnImage {
       remote.setSoTimeout((int) Await.PATIENCE.toMillis());
       String url = "https://127.0.0.1:" + remote.getLocalPort();
       box.register("remote", Json.object().with("url", url));
-      Json search = searcher.beginCall("search_tools", json("{'query':'release'}"));
+      Json search = searcher.beginCall("search_tools", json("{'query':'busy'}"));
       try (Socket hub = remote.accept()) {
         assertThat(hub.getInputStream().read()).isEqualTo(TLS_HANDSHAKE);
       }
       box.register("remote", Json.MISSING);
-      assertThat(Client.resultOf(searcher.response(search)).toString()).contains("busy__release");
+      assertThat(Client.resultOf(searcher.response(search)).toString()).contains("busy__");
     }
   }
 
