@@ -73,7 +73,6 @@ class ApplicationTest {
       // The application's package is also the module's.
       String patch = "dev.patchbay.session=" + Path.of("target", "test-classes");
       command.addAll(List.of("-p", modules, "--patch-module", patch));
-      command.add("--add-modules=com.kohlschutter.junixsocket.nativecommon");
       command.addAll(List.of("-m", "dev.patchbay.session/" + Application.class.getName(), way));
     } else {
       command.addAll(List.of("-cp", classPath, Application.class.getName(), way));
