@@ -43,7 +43,7 @@ public final class Foothold {
    * first class that is not in the class-data archive.
    */
   public static void take() {
-    var unused = Foothold.class.getResource("Foothold.class");
+    var _ = Foothold.class.getResource("Foothold.class");
   }
 
   /** Takes what a hub's first search or first TLS connection would need of the image. */
