@@ -25,14 +25,16 @@ static Entry **find(Entry **list, Span key) {
 
 static Entry *put(Entry **list, Span key) {
   Entry **link = find(list, key);
-  if (*link == NULL) {
-    *link = calloc(1, sizeof **link);
-    if (*link == NULL) {
+  Entry *entry = *link;
+  if (entry == NULL) {
+    entry = calloc(1, sizeof *entry);
+    if (entry == NULL) {
       abort();
     }
-    append(&(*link)->key, key);
+    append(&entry->key, key);
+    *link = entry;
   }
-  return *link;
+  return entry;
 }
 
 static void drop(Entry **link) {
