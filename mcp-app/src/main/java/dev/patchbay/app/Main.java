@@ -2,6 +2,7 @@ package dev.patchbay.app;
 
 import dev.patchbay.app.cli.Cli;
 import dev.patchbay.app.demo.ExampleServer;
+import dev.patchbay.app.dial.Foothold;
 import dev.patchbay.app.dial.HubStarter;
 import dev.patchbay.app.dial.Invocation;
 import dev.patchbay.app.providers.AddOns;
@@ -17,6 +18,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    Foothold.startProcessesByFork();
     System.exit(run(Invocation.arguments(args), Invocation.ofThisProcess()));
   }
 

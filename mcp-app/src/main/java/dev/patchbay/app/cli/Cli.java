@@ -121,7 +121,9 @@ public final class Cli {
     String word = unmatched.getUnmatched().getFirst();
     if (word.startsWith("-")) {
       String advice =
-          command.equals("patchbay add") ? "put -- before the server's own command; " : "";
+          List.of("patchbay add", "patchbay session").contains(command)
+              ? "put -- before the server's own command; "
+              : "";
       return unknown(command, word, spec.optionsMap().keySet(), advice);
     }
     // A word too many is not quoted, because it may be a secret.

@@ -135,7 +135,7 @@ final class PluginAddCommand extends InstallingCommand {
     if (place.startsWith("/")) {
       folder = new FilePath(place);
     } else if (on.equals(Environment.LOCAL) && !place.matches("(?s)~(/.*)?")) {
-      folder = new FilePath(invocation().cwd() + "/" + place);
+      folder = new FilePath(invocation().cwd().toString()).resolve(place);
     } else {
       folder = environment.home().resolve(place.replaceFirst("^~(?=/|$)", "."));
     }
