@@ -12,7 +12,32 @@
   <name>Patchbay Code Mode</name>
   <description>Tool search, and typed wrappers for tools</description>
 
+  <properties>
+    <lucene.version>10.6.0</lucene.version>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-persist</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-core</artifactId>
+      <version>${lucene.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.patchbay</groupId>
       <artifactId>mcp-hub</artifactId>
@@ -20,7 +45,7 @@
     <dependency>
       <groupId>org.apache.lucene</groupId>
       <artifactId>lucene-analysis-common</artifactId>
-      <version>10.6.0</version>
+      <version>${lucene.version}</version>
     </dependency>
     <dependency>
       <groupId>com.networknt</groupId>

@@ -16,6 +16,7 @@
     <dependency>
       <groupId>dev.patchbay</groupId>
       <artifactId>mcp-plugins</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.patchbay</groupId>
@@ -36,6 +37,10 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
     </dependency>
   </dependencies>
 

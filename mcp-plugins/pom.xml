@@ -15,6 +15,22 @@
   <dependencies>
     <dependency>
       <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
       <artifactId>mcp-persist</artifactId>
     </dependency>
     <dependency>

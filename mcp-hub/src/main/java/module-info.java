@@ -2,7 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Routes between MCP clients and servers, and runs the servers. */
 @NullMarked
-@SuppressWarnings("module") // The module that it names is built after it.
+@SuppressWarnings("module") // The modules that it names are built after it.
 module dev.patchbay.hub {
   requires transitive dev.patchbay.api;
   requires transitive dev.patchbay.persist;
@@ -13,14 +13,24 @@ module dev.patchbay.hub {
   requires static dev.patchbay.plugins;
   requires static org.jspecify;
 
-  exports dev.patchbay.hub;
-  exports dev.patchbay.hub.control;
-  exports dev.patchbay.hub.front;
-  exports dev.patchbay.hub.launch;
-  exports dev.patchbay.hub.oauth;
+  exports dev.patchbay.hub.embedded;
+
+  // Patchbay's own, and free to change.
+  exports dev.patchbay.hub to
+      dev.patchbay.app;
+  exports dev.patchbay.hub.control to
+      dev.patchbay.app,
+      dev.patchbay.codemode;
+  exports dev.patchbay.hub.front to
+      dev.patchbay.app;
+  exports dev.patchbay.hub.launch to
+      dev.patchbay.app;
+  exports dev.patchbay.hub.oauth to
+      dev.patchbay.app;
   exports dev.patchbay.hub.process to
       dev.patchbay.app;
-  exports dev.patchbay.hub.web;
+  exports dev.patchbay.hub.web to
+      dev.patchbay.app;
 
   // The plugin module provides this, and so is resolved wherever it is on the module path.
   uses dev.patchbay.api.environment.EnvironmentProvider;

@@ -14,7 +14,7 @@ import java.util.List;
 public final class JavaLanguage implements WrapperLanguage {
   private static final String DEFAULT_PACKAGE = "patchbay";
 
-  /** For {@link ServiceLoader}. */
+  /** For {@link java.util.ServiceLoader}. */
   public JavaLanguage() {}
 
   @Override

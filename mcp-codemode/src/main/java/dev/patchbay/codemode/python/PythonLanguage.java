@@ -26,7 +26,7 @@ public final class PythonLanguage implements WrapperLanguage {
       List.of(
           "UNSET", "PatchbayError", "ToolError", "ToolResult", "Unset", "call_tool", "disconnect");
 
-  /** For {@link ServiceLoader}. */
+  /** For {@link java.util.ServiceLoader}. */
   public PythonLanguage() {}
 
   @Override

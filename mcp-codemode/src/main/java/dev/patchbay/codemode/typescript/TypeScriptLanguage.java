@@ -25,7 +25,7 @@ public final class TypeScriptLanguage implements WrapperLanguage {
 
   private static final Set<String> IN_INDEX = Set.of("index", "callTool", "disconnect");
 
-  /** For {@link ServiceLoader}. */
+  /** For {@link java.util.ServiceLoader}. */
   public TypeScriptLanguage() {}
 
   @Override

@@ -18,7 +18,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -49,7 +49,7 @@ public final class HubClient implements AutoCloseable {
   private final Conversation conversation;
   private final Consumer<HubClient> onClose;
   private final AtomicLong ids = new AtomicLong();
-  private final Set<CompletableFuture<Message>> open = ConcurrentHashMap.newKeySet();
+  private final Map<Long, CompletableFuture<Message>> open = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable Problem> end = new AtomicReference<>();
 
   HubClient(Switchboard hub, Selection selection, Consumer<HubClient> onClose) {
@@ -87,7 +87,7 @@ public final class HubClient implements AutoCloseable {
    *
    * @param tool a name from {@link #tools}
    * @return MCP's result, with {@code content}; a tool that ran and failed sets {@code isError}
-   * @throws PatchbayException if the request was refused, as it is for an unknown tool
+   * @throws PatchbayException if the request was refused, as it is for an unknown server
    */
   public Json call(String tool, Json arguments) throws IOException {
     return request(
@@ -101,10 +101,11 @@ public final class HubClient implements AutoCloseable {
    * @throws InterruptedIOException if the thread is interrupted, which it then stays
    */
   public Json request(String method, Json params) throws IOException {
-    Json id = Json.of(ids.incrementAndGet());
+    long number = ids.incrementAndGet();
+    Json id = Json.of(number);
     CompletableFuture<Message> answer = new CompletableFuture<>();
     // Entered before the check, so that an end either is seen here or sees this request.
-    open.add(answer);
+    open.put(number, answer);
     try {
       Problem ended = end.get();
       if (ended != null) {
@@ -124,7 +125,7 @@ public final class HubClient implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException(method + " was cancelled");
     } finally {
-      open.remove(answer);
+      open.remove(number);
     }
   }
 
@@ -140,7 +141,7 @@ public final class HubClient implements AutoCloseable {
   /** Fails every open and later request. False if an earlier end has done so. */
   boolean end(Problem reason) {
     boolean first = end.compareAndSet(null, reason);
-    open.forEach(answer -> answer.completeExceptionally(new PatchbayException(reason)));
+    open.values().forEach(answer -> answer.completeExceptionally(new PatchbayException(reason)));
     return first;
   }
 

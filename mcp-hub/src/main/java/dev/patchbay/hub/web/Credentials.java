@@ -15,7 +15,7 @@ public interface Credentials {
    *
    * @param sent the header that was refused, or null if there was none
    * @param challenges the {@code WWW-Authenticate} headers
-   * @throws PatchbayException naming the command to run, if the user has to log in
+   * @throws IOException naming the command to run, if the user has to log in
    */
   void refused(@Nullable String sent, int status, List<String> challenges) throws IOException;
 }

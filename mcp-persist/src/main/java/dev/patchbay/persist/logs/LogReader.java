@@ -1,6 +1,7 @@
 package dev.patchbay.persist.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -28,7 +29,7 @@ public final class LogReader {
   // The bytes before the position. A new part often gets the inode of one that was deleted.
   private byte[] tail = new byte[0];
 
-  private record Stamp(@Nullable Object inode, long size, FileTime modified) {}
+  private record Stamp(Object inode, long size, FileTime modified) {}
 
   public LogReader(Path file) {
     this.file = file;
@@ -92,7 +93,9 @@ public final class LogReader {
   private static @Nullable Stamp stampOf(Path part) throws IOException {
     try {
       BasicFileAttributes found = Files.readAttributes(part, BasicFileAttributes.class);
-      return new Stamp(found.fileKey(), found.size(), found.lastModifiedTime());
+      // Windows has no key, and the tail alone tells the parts apart.
+      return new Stamp(
+          requireNonNullElse(found.fileKey(), ""), found.size(), found.lastModifiedTime());
     } catch (NoSuchFileException absent) {
       return null;
     }

@@ -9,7 +9,6 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +54,7 @@ public final class RotatingLog implements Closeable {
       long size = open().size();
       if (size > 0 && size + bytes.length > limit) {
         close();
-        Files.move(file, olderPart(file), StandardCopyOption.ATOMIC_MOVE);
+        PrivateFiles.replace(file, olderPart(file));
       }
       Channels.newOutputStream(open()).write(bytes);
     } catch (IOException e) {
