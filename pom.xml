@@ -43,6 +43,8 @@
     <maven.compiler.release>21</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <!-- The checks profile builds the source and Javadoc jars. -->
+    <documents.skip>true</documents.skip>
     <jackson.version>2.23.0</jackson.version>
     <junit.version>6.1.3</junit.version>
     <junixsocket.version>2.11.1</junixsocket.version>
@@ -116,6 +118,18 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <!-- On the class path, this is where a library finds its own version. -->
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -157,8 +171,13 @@
         </property>
       </activation>
       <modules>
+        <module>compat</module>
+        <module>examples</module>
         <module>packaging</module>
       </modules>
+      <properties>
+        <documents.skip>false</documents.skip>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -192,6 +211,8 @@
                   <compilerArgs combine.children="append">
                     <!-- These two concern only annotations that a user of a jar need not have. -->
                     <arg>-Xlint:all,-exports,-classfile</arg>
+                    <!-- That exported types have a comment at all is checked in compat/. -->
+                    <arg>-Xdoclint:all,-missing</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.patchbay -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
@@ -225,6 +246,127 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- What is published beside a module's jar, and the check that its POM tells the truth. -->
+    <profile>
+      <id>published</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+        <file>
+          <exists>src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <configuration>
+              <skipSource>${documents.skip}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <version>3.6.1</version>
+            <executions>
+              <execution>
+                <id>module-name</id>
+                <goals>
+                  <goal>regex-property</goal>
+                </goals>
+                <configuration>
+                  <name>module.suffix</name>
+                  <value>${project.artifactId}</value>
+                  <regex>(^mcp)?-</regex>
+                  <replacement>.</replacement>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Maven's Javadoc plugin would also document the packages that are exported by name. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>javadoc</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>${documents.skip}</skip>
+                  <executable>${java.home}/bin/javadoc</executable>
+                  <classpathScope>compile</classpathScope>
+                  <arguments>
+                    <argument>-J-XX:TieredStopAtLevel=1</argument>
+                    <argument>-J-XX:+UseSerialGC</argument>
+                    <argument>-quiet</argument>
+                    <argument>-notimestamp</argument>
+                    <argument>--no-fonts</argument>
+                    <argument>-Xdoclint:none</argument>
+                    <argument>-encoding</argument>
+                    <argument>UTF-8</argument>
+                    <argument>--module-path</argument>
+                    <classpath/>
+                    <argument>--module-source-path=dev.patchbay${module.suffix}=${project.build.sourceDirectory}</argument>
+                    <argument>--module=dev.patchbay${module.suffix}</argument>
+                    <argument>-d</argument>
+                    <argument>${project.build.directory}/javadoc</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javadoc</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>javadoc</classifier>
+                  <classesDirectory>${project.build.directory}/javadoc</classesDirectory>
+                  <skipIfEmpty>true</skipIfEmpty>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>needs</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>analyze-only</goal>
+                </goals>
+                <configuration>
+                  <skip>${documents.skip}</skip>
+                  <failOnWarning>false</failOnWarning>
+                  <ignoreNonCompile>true</ignoreNonCompile>
+                  <ignoredUsedUndeclaredDependencies>
+                    <ignored>org.junit.*</ignored>
+                  </ignoredUsedUndeclaredDependencies>
+                </configuration>
               </execution>
             </executions>
           </plugin>

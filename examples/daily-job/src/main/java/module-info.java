@@ -1,0 +1,4 @@
+/** A job for the system's own scheduler. */
+module example.dailyjob {
+  requires dev.patchbay.api;
+}

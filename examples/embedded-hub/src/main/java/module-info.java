@@ -1,0 +1,4 @@
+/** An MCP hub inside a program. */
+module example.embeddedhub {
+  requires dev.patchbay.hub;
+}
