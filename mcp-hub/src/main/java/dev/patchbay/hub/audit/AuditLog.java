@@ -103,22 +103,25 @@ public final class AuditLog {
     file.close();
   }
 
+  /** Put together as text, since building an object for it took a tenth of a call's time. */
   private static String line(Entry entry) {
-    return Json.object()
-        .with("version", VERSION)
-        .with("time", entry.began().truncatedTo(ChronoUnit.MILLIS).toString())
-        .with(
-            "client",
-            entry.client() == null ? Json.NULL : Json.of(cut(entry.client(), NAME_LENGTH)))
-        .with("clientId", entry.clientId())
-        .with("server", entry.server())
-        .with("tool", cut(entry.tool(), NAME_LENGTH))
-        .with("via", entry.via())
-        .with(
-            "durationMs", Json.parse(BigDecimal.valueOf(entry.nanos() / 1_000, 3).toPlainString()))
-        .with("outcome", entry.outcome())
-        .with("arguments", entry.arguments() == null ? Json.MISSING : asJson(entry.arguments()))
-        .toString();
+    StringBuilder line = new StringBuilder(256).append("{\"version\":").append(VERSION);
+    add(line, "time", entry.began().truncatedTo(ChronoUnit.MILLIS).toString());
+    add(line, "client", entry.client() == null ? null : cut(entry.client(), NAME_LENGTH));
+    add(line, "clientId", entry.clientId());
+    add(line, "server", entry.server());
+    add(line, "tool", cut(entry.tool(), NAME_LENGTH));
+    add(line, "via", entry.via());
+    line.append(",\"durationMs\":").append(BigDecimal.valueOf(entry.nanos() / 1_000, 3));
+    add(line, "outcome", entry.outcome());
+    if (entry.arguments() != null) {
+      line.append(",\"arguments\":").append(asJson(entry.arguments()));
+    }
+    return line.append('}').toString();
+  }
+
+  private static void add(StringBuilder line, String name, @Nullable String text) {
+    line.append(",\"").append(name).append("\":").append(Json.of(text));
   }
 
   private static Json asJson(String arguments) {

@@ -24,12 +24,16 @@ import org.slf4j.LoggerFactory;
 public final class Call {
   private static final Logger LOG = LoggerFactory.getLogger(Call.class);
 
+  /** Stands in for a request that has been let go of. */
+  private static final Message SENT = Message.notification("sent", Json.MISSING);
+
   private final Json id;
   private final Json progressToken;
   private final Responder responder;
   private final Budget budget;
   private final List<UnaryOperator<Message>> edits = new ArrayList<>(0);
   private final List<Runnable> cleanups = new ArrayList<>(2);
+  private final String method;
   private Message request;
   private long charged;
   private @Nullable Consumer<Message> canceller;
@@ -42,6 +46,7 @@ public final class Call {
   public Call(Message request, Responder responder, Budget budget) {
     this.id = request.id().copy();
     this.progressToken = request.progressToken().copy();
+    this.method = request.method();
     this.request = request;
     this.responder = responder;
     this.budget = budget;
@@ -111,7 +116,7 @@ public final class Call {
   }
 
   public String method() {
-    return request.method();
+    return method;
   }
 
   /** The request's parameters. They are let go of once the call is sent on. */
@@ -285,10 +290,8 @@ public final class Call {
   }
 
   private void release() {
-    if (charged > 0) {
-      request = Message.request(id, request.method(), Json.MISSING);
-      budget.release(charged);
-      charged = 0;
-    }
+    request = SENT;
+    budget.release(charged);
+    charged = 0;
   }
 }

@@ -41,7 +41,9 @@ public final class Names {
   }
 
   public static boolean mayBeShortened(String shown) {
-    return shown.length() <= MAX_LENGTH && HASHED.matcher(shown).matches();
+    return shown.length() <= MAX_LENGTH
+        && shown.startsWith("_", shown.length() - 1 - HASH_LENGTH)
+        && HASHED.matcher(shown).matches();
   }
 
   /** Whether a shortened name can be one of this server's. */

@@ -38,7 +38,8 @@ public final class Json {
 
   public static final Json NULL = literal(Kind.NULL, "null");
 
-  private static final Json EMPTY_OBJECT = fromMembers(List.of());
+  private static final Member[] NO_MEMBERS = {};
+  private static final Json EMPTY_OBJECT = fromMembers(NO_MEMBERS);
 
   /** JSON's types, and the absence of a value. */
   public enum Kind {
@@ -52,15 +53,21 @@ public final class Json {
   }
 
   /** A member of an object. {@code key} is the name as it was spelled. */
-  record Member(String name, Json key, Json value) {}
+  record Member(String name, Json key, Json value) {
+    boolean isNamed(String other) {
+      return name.hashCode() == other.hashCode() && name.equals(other);
+    }
+  }
 
   private final Kind kind;
   private final @Nullable Source source;
   private final int start;
   private final int size;
 
-  // Filled on first use when there is a source. Racing threads compute equal immutable lists.
-  private @Nullable List<Member> members;
+  // Filled on first use when there is a source, and never changed. Racing threads compute equal
+  // ones.
+  // Members are in an array because every message is looked into dozens of times.
+  private volatile Member @Nullable [] members;
   private @Nullable List<Json> elements;
 
   Json(
@@ -68,7 +75,7 @@ public final class Json {
       @Nullable Source source,
       int start,
       int size,
-      @Nullable List<Member> members,
+      Member @Nullable [] members,
       @Nullable List<Json> elements) {
     this.kind = kind;
     this.source = source;
@@ -115,7 +122,7 @@ public final class Json {
     for (Map.Entry<String, String> entry : strings.entrySet()) {
       members.add(new Member(entry.getKey(), of(entry.getKey()), of(entry.getValue())));
     }
-    return fromMembers(members);
+    return fromMembers(members.toArray(NO_MEMBERS));
   }
 
   /** An object with these members, in the map's order. */
@@ -126,7 +133,7 @@ public final class Json {
         members.add(new Member(entry.getKey(), of(entry.getKey()), entry.getValue()));
       }
     }
-    return fromMembers(members);
+    return fromMembers(members.toArray(NO_MEMBERS));
   }
 
   public static Json array(Collection<Json> elements) {
@@ -153,12 +160,12 @@ public final class Json {
     return new Json(kind, new Source(bytes), 0, bytes.length, null, null);
   }
 
-  private static Json fromMembers(List<Member> members) {
-    int size = 1 + Math.max(1, members.size());
+  private static Json fromMembers(Member[] members) {
+    int size = 1 + Math.max(1, members.length);
     for (Member member : members) {
       size += member.key.size + 1 + member.value.size;
     }
-    return new Json(Kind.OBJECT, null, 0, size, List.copyOf(members), null);
+    return new Json(Kind.OBJECT, null, 0, size, members, null);
   }
 
   public Kind kind() {
@@ -184,10 +191,10 @@ public final class Json {
 
   /** A member's value. Of two members with one name the last counts, as in JavaScript. */
   public Json get(String name) {
-    List<Member> all = members();
-    for (int i = all.size() - 1; i >= 0; i--) {
-      if (all.get(i).name.equals(name)) {
-        return all.get(i).value;
+    Member[] all = members();
+    for (int i = all.length - 1; i >= 0; i--) {
+      if (all[i].isNamed(name)) {
+        return all[i].value;
       }
     }
     return MISSING;
@@ -219,11 +226,11 @@ public final class Json {
     return known;
   }
 
-  private List<Member> members() {
+  private Member[] members() {
     if (kind != Kind.OBJECT) {
-      return List.of();
+      return NO_MEMBERS;
     }
-    List<Member> known = members;
+    Member[] known = members;
     if (known == null) {
       known = JsonScanner.members(requireNonNull(source), start, start + size);
       members = known;
@@ -257,22 +264,22 @@ public final class Json {
    * can find the old value.
    */
   public Json with(String name, Json value) {
-    List<Member> all = members();
-    List<Member> edited = new ArrayList<>(all.size() + 1);
+    Member[] all = members();
+    Member[] edited = new Member[all.length + 1];
+    int count = 0;
     boolean pending = value.isPresent();
-    for (int i = 0; i < all.size(); i++) {
-      Member member = all.get(i);
-      if (!member.name.equals(name)) {
-        edited.add(member);
+    for (Member member : all) {
+      if (!member.isNamed(name)) {
+        edited[count++] = member;
       } else if (pending) {
-        edited.add(new Member(name, member.key, value));
+        edited[count++] = new Member(name, member.key, value);
         pending = false;
       }
     }
     if (pending) {
-      edited.add(new Member(name, of(name), value));
+      edited[count++] = new Member(name, of(name), value);
     }
-    return fromMembers(edited);
+    return fromMembers(count == edited.length ? edited : Arrays.copyOf(edited, count));
   }
 
   public Json with(String name, @Nullable String text) {
@@ -306,11 +313,13 @@ public final class Json {
       out.write(':');
       member.value.writeTo(out);
     }
-    for (Json element : elements()) {
-      if (written++ > 0) {
-        out.write(',');
+    if (kind == Kind.ARRAY) {
+      for (Json element : elements()) {
+        if (written++ > 0) {
+          out.write(',');
+        }
+        element.writeTo(out);
       }
-      element.writeTo(out);
     }
     out.write(kind == Kind.OBJECT ? '}' : ']');
   }

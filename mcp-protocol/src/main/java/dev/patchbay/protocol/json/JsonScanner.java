@@ -47,7 +47,13 @@ final class JsonScanner {
       List<Json.Member> members = new ArrayList<>();
       scanner.object(1, members);
       value =
-          new Json(Json.Kind.OBJECT, source, start, scanner.at - start, List.copyOf(members), null);
+          new Json(
+              Json.Kind.OBJECT,
+              source,
+              start,
+              scanner.at - start,
+              members.toArray(new Json.Member[0]),
+              null);
     } else {
       value = scanner.window(0);
     }
@@ -57,10 +63,10 @@ final class JsonScanner {
     return value;
   }
 
-  static List<Json.Member> members(Source source, int start, int end) {
+  static Json.Member[] members(Source source, int start, int end) {
     List<Json.Member> members = new ArrayList<>();
     new JsonScanner(source, start, end, true).object(1, members);
-    return List.copyOf(members);
+    return members.toArray(new Json.Member[0]);
   }
 
   static List<Json> elements(Source source, int start, int end) {

@@ -115,8 +115,9 @@ public final class Message implements Frame {
     return new Message(json.with("params", params), method);
   }
 
+  @SuppressWarnings("ReferenceEquality") // Most edits give back the very value that they got.
   public Message withResult(Json result) {
-    return new Message(json.with("result", result), method);
+    return result == result() ? this : new Message(json.with("result", result), method);
   }
 
   /** This request under another id, which also replaces its progress token if it has one. */
