@@ -45,6 +45,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- The checks profile builds the source and Javadoc jars. -->
     <documents.skip>true</documents.skip>
+    <needs.skip>${documents.skip}</needs.skip>
     <jackson.version>2.23.0</jackson.version>
     <junit.version>6.1.3</junit.version>
     <junixsocket.version>2.11.1</junixsocket.version>
@@ -360,8 +361,8 @@
                   <goal>analyze-only</goal>
                 </goals>
                 <configuration>
-                  <skip>${documents.skip}</skip>
-                  <failOnWarning>false</failOnWarning>
+                  <skip>${needs.skip}</skip>
+                  <failOnWarning>true</failOnWarning>
                   <ignoreNonCompile>true</ignoreNonCompile>
                   <ignoredUsedUndeclaredDependencies>
                     <ignored>org.junit.*</ignored>

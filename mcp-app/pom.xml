@@ -13,6 +13,8 @@
   <description>The command line, the relay and the image</description>
 
   <properties>
+    <!-- No one depends on the application, so it need not list what its libraries bring. -->
+    <needs.skip>true</needs.skip>
     <maven.compiler.release>25</maven.compiler.release>
     <!-- The linker's options for the image, or "skip" for the kit alone. -->
     <link/>

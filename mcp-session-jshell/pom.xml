@@ -19,6 +19,14 @@
   <dependencies>
     <dependency>
       <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
       <artifactId>mcp-session</artifactId>
     </dependency>
   </dependencies>

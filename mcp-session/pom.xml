@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
       <artifactId>mcp-ipc</artifactId>
     </dependency>
     <dependency>

@@ -28,7 +28,7 @@ public final class ToolResult {
   /**
    * JSON text from any library. An object is also sent as structured content, for scripts.
    *
-   * @throws JsonException if it is not JSON
+   * @throws dev.patchbay.protocol.json.JsonException if it is not JSON
    */
   public static ToolResult json(String json) {
     Json value = Json.parse(json);
