@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-session-jshell</artifactId>
+  <name>Patchbay JShell Session</name>
   <description>A JShell prompt as a live session</description>
 
   <properties>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-session</artifactId>
+  <name>Patchbay Live Session</name>
   <description>Publishes tools from a running program as a live session</description>
 
   <dependencies>
