@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>mcp-session-jshell</artifactId>
+  <name>Patchbay JShell Session</name>
   <description>A JShell prompt as a live session</description>
 
   <properties>
@@ -17,6 +18,14 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-protocol</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.patchbay</groupId>
       <artifactId>mcp-session</artifactId>
