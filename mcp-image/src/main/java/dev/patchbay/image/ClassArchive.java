@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,8 @@ final class ClassArchive {
 
   private static final String MAIN = "dev.patchbay.app/dev.patchbay.app.Main";
 
+  private static final String ONLY_IN_A_HUB = "dev/patchbay/hub/Connection ";
+
   private interface Recording {
     List<String> lines() throws IOException;
   }
@@ -27,6 +30,9 @@ final class ClassArchive {
   private final Path image;
   private final Path work;
 
+  /** What each of the demo's processes loaded. */
+  private final List<List<String>> processes = new ArrayList<>();
+
   ClassArchive(Plan plan, Path image, Path work) {
     this.plan = plan;
     this.image = image;
@@ -34,12 +40,30 @@ final class ClassArchive {
   }
 
   void write() throws IOException {
-    Path classes = list("classes.list", this::loadedByDemo);
-    java("the archiving", "-Xshare:dump", "-XX:SharedClassListFile=" + classes, "-m", MAIN);
+    Path classes = list("classes.list", this::loadedByCommands);
+    if (hubHasItsOwn()) {
+      dump(
+          list("hub.list", () -> loadedByDemo(true)),
+          "-XX:SharedArchiveFile=" + image.resolve("lib/hub.jsa"));
+    }
+    dump(classes);
     // A script's process has an archive of its own.
     if (plan.has(Plan.SCRIPTS)) {
       rehearsal("dump", list("scripts.list", this::loadedByScript));
     }
+  }
+
+  /**
+   * All of an archive is in memory, and a hub runs all day. The Windows launcher cannot choose one.
+   */
+  private boolean hubHasItsOwn() {
+    return !plan.platform().isWindows();
+  }
+
+  private void dump(Path list, String... options) throws IOException {
+    List<String> arguments = new ArrayList<>(List.of(options));
+    Collections.addAll(arguments, "-Xshare:dump", "-XX:SharedClassListFile=" + list, "-m", MAIN);
+    java("the archiving", arguments.toArray(String[]::new));
   }
 
   private Path list(String name, Recording recording) throws IOException {
@@ -57,7 +81,26 @@ final class ClassArchive {
     return Files.writeString(image.resolve("lib").resolve(name), text);
   }
 
-  private List<String> loadedByDemo() throws IOException {
+  private List<String> loadedByCommands() throws IOException {
+    List<String> lines = new ArrayList<>(Files.readAllLines(image.resolve("lib/classlist")));
+    lines.addAll(loadedByDemo(false));
+    if (!hubHasItsOwn()) {
+      lines.addAll(loadedByDemo(true));
+    }
+    return lines;
+  }
+
+  private List<String> loadedByDemo(boolean hub) throws IOException {
+    if (processes.isEmpty()) {
+      runDemo();
+    }
+    return processes.stream()
+        .filter(lines -> hub == lines.stream().anyMatch(line -> line.startsWith(ONLY_IN_A_HUB)))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private void runDemo() throws IOException {
     // Not under the image, whose path may have spaces, at which the launcher splits the options.
     Path lists = Files.createTempDirectory("patchbay-classes-");
     try {
@@ -66,11 +109,9 @@ final class ClassArchive {
       String variable = plan.platform().isWindows() ? "JAVA_TOOL_OPTIONS" : "PATCHBAY_JAVA_OPTS";
       String listing = "-XX:DumpLoadedClassList=" + lists.resolve("%p");
       ImageProcess.run("the demo", demo, Map.of(variable, listing), work);
-      List<String> lines = new ArrayList<>(Files.readAllLines(image.resolve("lib/classlist")));
       for (Path list : Trees.list(lists)) {
-        lines.addAll(Files.readAllLines(list));
+        processes.add(Files.readAllLines(list));
       }
-      return lines;
     } finally {
       Trees.delete(lists);
     }

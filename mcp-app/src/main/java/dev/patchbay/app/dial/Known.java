@@ -1,12 +1,16 @@
 package dev.patchbay.app.dial;
 
+import dev.patchbay.api.PatchbayException;
+import dev.patchbay.api.Problem;
 import dev.patchbay.hub.control.Part;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.RegistryFile;
 import dev.patchbay.plugins.environments.Environments;
 import dev.patchbay.plugins.store.KnownServers;
+import dev.patchbay.plugins.store.PluginStore;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -28,6 +32,16 @@ public final class Known {
     return Part.PLUGINS.isPresent()
         ? KnownServers.namesForProfiles(folders)
         : servers(folders).names();
+  }
+
+  /** Fails if {@link #servers} lacks those of a plugin that is installed but cannot be read. */
+  public static void requirePluginsReadable(Folders folders) throws IOException {
+    if (Part.PLUGINS.isPresent()) {
+      Map<String, Problem> invalid = new PluginStore(folders).read().invalid();
+      if (!invalid.isEmpty()) {
+        throw new PatchbayException(invalid.values().iterator().next());
+      }
+    }
   }
 
   /** Fails unless the user has set up an environment of this name. */

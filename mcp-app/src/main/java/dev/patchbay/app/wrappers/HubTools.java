@@ -122,6 +122,8 @@ public final class HubTools implements ToolSource {
   }
 
   private Registry registry() throws IOException {
+    // A plugin that cannot be read must not be taken for one that is gone.
+    Known.requirePluginsReadable(invocation.folders());
     return Known.servers(invocation.folders());
   }
 }

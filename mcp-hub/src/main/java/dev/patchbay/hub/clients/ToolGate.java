@@ -37,7 +37,9 @@ record ToolGate(ServerEntry entry, Profile profile, PinBook pins) {
   }
 
   List<Json> shown(List<Json> tools) {
-    return restricts() ? tools.stream().filter(this::shows).toList() : tools;
+    return !restricts()
+        ? tools
+        : unreadablePins() != null ? List.of() : tools.stream().filter(this::shows).toList();
   }
 
   /** The result of {@code tools/list} without what is hidden. */
@@ -104,8 +106,9 @@ record ToolGate(ServerEntry entry, Profile profile, PinBook pins) {
   /** Why each of these tools that is not shown is not, by name. */
   Map<String, Problem> obstacles(List<Json> tools) {
     Map<String, Problem> obstacles = new LinkedHashMap<>();
+    Problem unreadable = unreadablePins();
     for (Json tool : restricts() ? tools : List.<Json>of()) {
-      Optional.ofNullable(obstacle(tool))
+      Optional.ofNullable(unreadable != null ? unreadable : obstacle(tool))
           .ifPresent(problem -> obstacles.put(tool.get("name").text(""), problem));
     }
     return obstacles;
@@ -139,6 +142,18 @@ record ToolGate(ServerEntry entry, Profile profile, PinBook pins) {
               "the user can review it with: patchbay approve " + server());
     } catch (PatchbayException unreadable) {
       return unreadable.problem();
+    }
+  }
+
+  /** Asked once for a list, since a file that cannot be read is tried again each time. */
+  private @Nullable Problem unreadablePins() {
+    try {
+      if (entry.access().strict()) {
+        pins.of(entry.name());
+      }
+      return null;
+    } catch (PatchbayException e) {
+      return e.problem();
     }
   }
 
