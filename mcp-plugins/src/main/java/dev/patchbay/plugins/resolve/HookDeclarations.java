@@ -98,12 +98,13 @@ final class HookDeclarations {
     String command = handler.path("command").asText("");
     // Codex uses the user's own shell. Under dash, a guard's [[ ]] would fail and let the call by.
     String shell = handler.path("shell").asText(layout.format.hasCodexHooks() ? "bash" : "sh");
+    boolean direct = handler.path("args").isArray();
     String label = declared + ": " + (command.isEmpty() ? type : command);
     if (event == null) {
       layout.skip("hook", label, "only an AI client sees this event");
     } else if (!type.equals("command")) {
       layout.skip("hook", label, "only hooks of the type \"command\" are run");
-    } else if (!handler.has("args") && !shell.equals("sh") && !shell.equals("bash")) {
+    } else if (!direct && !shell.equals("sh") && !shell.equals("bash")) {
       layout.skip("hook", label, "only sh and bash are used as shells");
     } else {
       List<String> words = new ArrayList<>(List.of(command));
@@ -119,7 +120,7 @@ final class HookDeclarations {
               matcher(declared, matcher),
               handler.path("if").asText(""),
               words,
-              handler.path("args").isArray() ? Optional.empty() : Optional.of(shell),
+              direct ? Optional.empty() : Optional.of(shell),
               timeout(handler, cursors ? CURSOR_TIMEOUT : USUAL_TIMEOUT),
               handler.path("async").asBoolean() || handler.path("asyncRewake").asBoolean(),
               cursors || atTop));

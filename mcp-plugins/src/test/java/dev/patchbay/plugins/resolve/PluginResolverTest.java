@@ -299,4 +299,18 @@ class PluginResolverTest {
             "apps ./.app.json",
             "lspServers go");
   }
+
+  @Test
+  void noHookGetsAShellThatItsPlanDoesNotShow() throws IOException {
+    for (String args : List.of("", ", 'args': null", ", 'args': 'a'", ", 'args': {}")) {
+      machine.json(
+          MANIFEST,
+          "{'hooks': {'SessionStart': [{'command': 'true', 'shell': './other'" + args + "}]}}");
+      Plugin plugin = machine.resolve("p");
+      assertThat(plugin.hooks()).as(args).isEmpty();
+      assertThat(plugin.skipped())
+          .extracting(Skipped::reason)
+          .containsExactly("only sh and bash are used as shells");
+    }
+  }
 }
