@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.DosFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,7 +45,8 @@ final class Checkouts {
 
   /** The checkout that a path lies in, if any. */
   Optional<Path> holding(FilePath path) {
-    String prefix = folder + "/";
+    // A root is a FilePath, which has no "." and on Windows no backslash.
+    String prefix = new FilePath(folder.toAbsolutePath().toString()) + "/";
     return path.value().startsWith(prefix)
         ? Optional.of(folder.resolve(path.value().substring(prefix.length()).split("/", 2)[0]))
         : Optional.empty();
@@ -101,6 +103,10 @@ final class Checkouts {
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
               throws IOException {
+            // Git's objects are read-only, and Windows deletes no such file.
+            if (attributes instanceof DosFileAttributes dos && dos.isReadOnly()) {
+              Files.setAttribute(file, "dos:readonly", false, NOFOLLOW_LINKS);
+            }
             Files.delete(file);
             return FileVisitResult.CONTINUE;
           }

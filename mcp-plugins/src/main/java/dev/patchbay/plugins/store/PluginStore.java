@@ -167,11 +167,13 @@ public final class PluginStore {
   }
 
   private Optional<Path> checkoutOf(JsonNode entry) {
-    String root = entry.path("root").asText();
-    return root.matches("/[^\\x00]*")
-            && entry.path("environment").asText(Environment.LOCAL).equals(Environment.LOCAL)
-        ? checkouts.holding(new FilePath(root))
-        : Optional.empty();
+    try {
+      return entry.path("environment").asText(Environment.LOCAL).equals(Environment.LOCAL)
+          ? checkouts.holding(new FilePath(entry.path("root").asText()))
+          : Optional.empty();
+    } catch (IllegalArgumentException noPath) {
+      return Optional.empty();
+    }
   }
 
   private InstalledPlugin interpret(String name, JsonNode entry) throws PatchbayException {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
+import dev.patchbay.api.Variables;
+import dev.patchbay.persist.files.Folders;
 import dev.patchbay.plugins.environments.EnvironmentEntry;
 import dev.patchbay.plugins.roots.PluginException;
 import java.io.IOException;
@@ -12,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -244,5 +247,24 @@ class InstallerTest extends WithInstaller {
     write("p/" + script, "2");
 
     assertThat(installer.check(installed)).map(Problem::code).hasValue("plugin_changed");
+  }
+
+  @Test
+  void knowsItsCheckoutsHoweverTheirFolderIsSpelled() throws IOException {
+    folders = new Folders(home, folders.config(), home.resolve("./state"));
+    store = new PluginStore(folders);
+    installer =
+        new Installer(
+            store,
+            environments::access,
+            PluginStore.resolver(folders),
+            new Variables(Map.of("PATH", System.getenv("PATH"), "HOME", home.toString())));
+    plugin("r", "one");
+    commit("r");
+
+    assertThat(installer.check(install(repository("r", "", ""), ""))).isEmpty();
+
+    store.remove("tools");
+    assertThat(checkouts()).isEmpty();
   }
 }
