@@ -105,12 +105,12 @@ public final class Gemini implements ClientConfigProvider {
   @Override
   public List<ToolRule> rules(
       Machine machine, SettingsReader files, List<Path> projects, Set<String> servers) {
-    List<ToolRule> rules = new ArrayList<>(folderRules(files, folder(machine), servers));
+    List<ToolRule> rules = new ArrayList<>(folderRules(machine, files, folder(machine), servers));
     Path system =
         machine.systemFolder(
             "etc/gemini-cli", "Library/Application Support/GeminiCli", "ProgramData/gemini-cli");
     // An administrator's denial must not come to rest on a profile that the user can edit.
-    for (ToolRule rule : folderRules(files, system, servers)) {
+    for (ToolRule rule : folderRules(machine, files, system, servers)) {
       rules.add(
           rule.effect() == Effect.DENY
               ? ToolRule.onTool(Effect.BINDING, rule.server(), rule.tools(), rule.source())
@@ -124,7 +124,8 @@ public final class Gemini implements ClientConfigProvider {
     }
     Path trust = folder(machine).resolve("trustedFolders.json");
     for (Path project : projects) {
-      rules.addAll(NamedRules.in(project, folderRules(files, project.resolve(".gemini"), servers)));
+      rules.addAll(
+          NamedRules.in(project, folderRules(machine, files, project.resolve(".gemini"), servers)));
       if (files.read(trust).get(project.toString()).text().startsWith("TRUST_")) {
         rules.add(ToolRule.onServer(Effect.TRUSTED, "*", trust.toString()).in(project));
       }
@@ -143,7 +144,8 @@ public final class Gemini implements ClientConfigProvider {
         "^(Bearer )?\\$[A-Z_]+$");
   }
 
-  private List<ToolRule> folderRules(SettingsReader files, Path folder, Set<String> servers) {
+  private List<ToolRule> folderRules(
+      Machine machine, SettingsReader files, Path folder, Set<String> servers) {
     Path file = folder.resolve("settings.json");
     Setting settings = files.read(file);
     List<ToolRule> rules = new ArrayList<>(NamedRules.hooks(this, settings, file, servers));
@@ -152,7 +154,13 @@ public final class Gemini implements ClientConfigProvider {
     List<Path> policies = new ArrayList<>(files.list(folder.resolve("policies"), ".toml"));
     for (String key : List.of("policyPaths", "adminPolicyPaths")) {
       for (String path : settings.get(key).texts()) {
-        policies.addAll(files.list(folder.resolveSibling(path.replaceFirst("^~/", "")), ".toml"));
+        if (path.indexOf('\0') < 0) {
+          Path place =
+              path.startsWith("~/")
+                  ? machine.home().resolve("." + path.substring(1)).normalize()
+                  : folder.resolveSibling(path);
+          policies.addAll(files.list(place, ".toml"));
+        }
       }
     }
     policies.forEach(policy -> rules.addAll(GeminiRules.ofPolicy(files.read(policy), policy)));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.patchbay.persist.catalog.Digest;
 import dev.patchbay.persist.documents.Trees;
+import dev.patchbay.persist.registry.RegistryFile;
 import dev.patchbay.persist.registry.Template;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,13 +26,22 @@ public final class Entries {
     return entry.path("enabled").asBoolean(true) && !entry.path("disabled").asBoolean(false);
   }
 
+  static boolean isValid(String name, JsonNode entry) {
+    try {
+      RegistryFile.check(name, entry);
+      return true;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
   /** The clients that an entry was imported from. */
   public static List<String> origins(JsonNode entry) {
     return Trees.texts(entry.path("from"));
   }
 
   /** Whether {@code wide} hides no tool that {@code narrow} shows, as far as patterns tell. */
-  public static boolean showsAllOf(JsonNode wide, JsonNode narrow) {
+  static boolean showsAllOf(JsonNode wide, JsonNode narrow) {
     return list(narrow, "deny").containsAll(list(wide, "deny"))
         && (!limits(wide)
             || (limits(narrow) && list(wide, "allow").containsAll(list(narrow, "allow"))));
@@ -57,19 +67,12 @@ public final class Entries {
 
   /** The environment variables that an entry reads. */
   public static List<String> variables(JsonNode entry) {
-    return IDENTITY.stream()
-        .flatMap(key -> Trees.setting(entry.path(key)).words())
-        .flatMap(word -> Template.variables(word).stream())
-        .distinct()
-        .toList();
+    return templates(entry).flatMap(word -> Template.variables(word).stream()).distinct().toList();
   }
 
   /** The secrets that an entry reads. */
   public static List<String> secrets(JsonNode entry) {
-    return IDENTITY.stream()
-        .flatMap(key -> Trees.setting(entry.path(key)).words())
-        .flatMap(word -> Template.secrets(word).stream())
-        .toList();
+    return templates(entry).flatMap(word -> Template.secrets(word).stream()).toList();
   }
 
   /** Whether an entry that equals a client's server came from it alone, and has nothing more. */
@@ -88,6 +91,10 @@ public final class Entries {
                 IDENTITY.stream().map(key -> entry.path(key).toString()),
                 Stream.of(isEnabled(entry) + "" + entry.path("tools")))
             .toList());
+  }
+
+  private static Stream<String> templates(JsonNode entry) {
+    return IDENTITY.stream().flatMap(key -> Trees.setting(entry.path(key)).words());
   }
 
   private static boolean limits(JsonNode entry) {

@@ -9,16 +9,16 @@ import dev.patchbay.persist.documents.Trees;
 import dev.patchbay.persist.imports.Imported.Status;
 import dev.patchbay.persist.registry.Profile;
 import dev.patchbay.persist.registry.RegistryFile;
+import dev.patchbay.persist.registry.ServerEntry;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.text.Normalizer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +27,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Importer {
 
-  private static final int MAX_STEM = 40;
-  private static final Map<String, Integer> USUAL_TIMEOUTS =
-      Map.of("startTimeoutSeconds", 30, "callTimeoutSeconds", 3600);
+  private static final Map<String, Function<ServerEntry, Duration>> TIMEOUTS =
+      Map.of(
+          "startTimeoutSeconds",
+          ServerEntry::startTimeout,
+          "callTimeoutSeconds",
+          ServerEntry::callTimeout);
 
   private final RegistryDraft draft;
   private final Machine machine;
@@ -106,7 +109,7 @@ public final class Importer {
         draft.renew(corrected.get());
         candidate.notes().add("it replaces the entry that failed its check");
       }
-      name = corrected.orElseGet(() -> freeName(found, origin));
+      name = corrected.orElseGet(() -> ImportedNames.free(found, origin, draft.servers()));
       register(name, candidate.entry().deepCopy(), origin);
     } else {
       status = merge(name, candidate, origin) ? Status.MERGED : Status.UNCHANGED;
@@ -162,7 +165,7 @@ public final class Importer {
     FoundServer found = candidate.found();
     List<String> names =
         new ArrayList<>(draft.servers().propertyStream().map(Map.Entry::getKey).toList());
-    names.sort(Comparator.comparing(name -> !name.equals(stem(found.name()))));
+    names.sort(Comparator.comparing(name -> !name.equals(ImportedNames.stem(found.name()))));
     for (String name : names) {
       JsonNode entry = draft.servers().path(name);
       // Who lists one server twice wants two of it, such as two browsers.
@@ -174,7 +177,7 @@ public final class Importer {
                           && !other.found().name().equals(found.name())
                           && Survey.overlap(other.found().project(), found.project()));
       if (!taken
-          && isValid(name, entry)
+          && Entries.isValid(name, entry)
           && hasSameProjects(entry, candidate, origin)
           && canServe(name, candidate, origin)
           && draft.isSameServer(entry, candidate.entry())) {
@@ -220,12 +223,7 @@ public final class Importer {
     }
     if (!origin.isEmpty() && entry.has("from") && !Entries.origins(entry).contains(origin)) {
       Trees.include(entry, "from", List.of(origin));
-      USUAL_TIMEOUTS.forEach(
-          (key, usual) -> {
-            if (other.path(key).asInt(usual) > entry.path(key).asInt(usual)) {
-              entry.put(key, other.path(key).asInt(usual));
-            }
-          });
+      lengthenTimeouts(name, entry, other);
       if (!Trees.same(entry.path("tools"), other.path("tools"))
           || Entries.isEnabled(entry) != Entries.isEnabled(other)) {
         candidate
@@ -243,45 +241,15 @@ public final class Importer {
     return !entry.equals(old);
   }
 
-  private String freeName(FoundServer found, String origin) {
-    String stem = stem(found.name());
-    String suffix = found.project().map(Path::getFileName).map(Path::toString).orElse(origin);
-    Stream<String> telling =
-        suffix.isEmpty() ? Stream.of(stem) : Stream.of(stem, stem + "-" + stem(suffix));
-    return Stream.concat(telling, IntStream.iterate(2, n -> n + 1).mapToObj(n -> stem + "-" + n))
-        .filter(name -> isValid(name, JsonNodeFactory.instance.objectNode().put("command", "any")))
-        // A name becomes a file's name, and some file systems ignore case.
-        .filter(
-            name ->
-                draft
-                    .servers()
-                    .propertyStream()
-                    .noneMatch(entry -> entry.getKey().equalsIgnoreCase(name)))
-        .findFirst()
-        .orElseThrow();
-  }
-
-  /** The nearest name that the registry takes. */
-  private static String stem(String name) {
-    String plain =
-        Normalizer.normalize(name, Normalizer.Form.NFD)
-            .replaceAll("\\p{M}", "")
-            .replaceAll("[^\\w-]+", "-")
-            .replaceAll("_{2,}", "_")
-            .replaceFirst("^[_-]+", "");
-    String stem =
-        plain
-            .substring(0, plain.length() > 64 ? MAX_STEM : plain.length())
-            .replaceFirst("[_-]+$", "");
-    return stem.isEmpty() ? "server" : stem;
-  }
-
-  private static boolean isValid(String name, JsonNode entry) {
-    try {
-      RegistryFile.check(name, entry);
-      return true;
-    } catch (IllegalArgumentException e) {
-      return false;
-    }
+  /** Each timeout becomes the longer of the two, whether it is spelled out or the usual one. */
+  private static void lengthenTimeouts(String name, ObjectNode entry, JsonNode other) {
+    ServerEntry own = RegistryFile.check(name, entry);
+    ServerEntry theirs = RegistryFile.check(name, other);
+    TIMEOUTS.forEach(
+        (key, timeout) -> {
+          if (timeout.apply(theirs).compareTo(timeout.apply(own)) > 0) {
+            entry.put(key, timeout.apply(theirs).toSeconds());
+          }
+        });
   }
 }
