@@ -2,6 +2,7 @@ package dev.patchbay.plugins.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.environment.FilePath;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -127,5 +129,29 @@ class StoredFilesTest extends WithInstaller {
     assertThatThrownBy(() -> install(folder("p"), "")).isInstanceOf(PatchbayException.class);
     assertThatThrownBy(() -> store.setEnabled("tools", true)).hasMessageContaining("plugins.json");
     assertThat(store.path()).hasBinaryContent(before);
+  }
+
+  @Test
+  void neverTakesAForbiddenConfigFolderForAnEmptyOne() throws IOException {
+    Files.createDirectories(folders.config());
+    Files.setPosixFilePermissions(folders.config(), Set.of());
+    assumeFalse(Files.isReadable(folders.config()), "no mode keeps root out");
+
+    assertConfigIsUnreadable();
+  }
+
+  @Test
+  void neverTakesAConfigFolderThatLinksToItselfForAnEmptyOne() throws IOException {
+    Files.createDirectories(folders.config().getParent());
+    Files.createSymbolicLink(folders.config(), folders.config());
+
+    assertConfigIsUnreadable();
+  }
+
+  private void assertConfigIsUnreadable() {
+    assertThatThrownBy(store::read).hasMessageContaining("plugins.json cannot be read");
+    assertThatThrownBy(() -> KnownServers.read(folders)).hasMessageContaining("cannot be read");
+    assertThatThrownBy(() -> environments.access("local"))
+        .hasMessageContaining("environments.json cannot be read");
   }
 }
