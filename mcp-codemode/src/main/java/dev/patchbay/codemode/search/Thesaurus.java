@@ -1,12 +1,7 @@
 package dev.patchbay.codemode.search;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.patchbay.api.Nearest;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.patchbay.codemode.source.SourceText;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -26,14 +21,10 @@ final class Thesaurus {
   private final Set<String> spellings = new TreeSet<>();
 
   private Thesaurus() {
-    try (InputStream in = requireNonNull(Thesaurus.class.getResourceAsStream("synonyms.txt"))) {
-      new String(in.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.isBlank() && !line.startsWith("#"))
-          .forEach(this::add);
-    } catch (IOException damagedImage) {
-      throw new UncheckedIOException(damagedImage);
-    }
+    SourceText.resource(Thesaurus.class, "synonyms.txt")
+        .lines()
+        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+        .forEach(this::add);
   }
 
   private void add(String line) {

@@ -73,7 +73,7 @@ public final class SourceText {
     return literal.append('"').toString();
   }
 
-  /** A source file that is kept beside a class. */
+  /** A text file that is kept beside a class. */
   public static String resource(Class<?> owner, String name) {
     try (InputStream in = requireNonNull(owner.getResourceAsStream(name), name)) {
       return new String(in.readAllBytes(), UTF_8);

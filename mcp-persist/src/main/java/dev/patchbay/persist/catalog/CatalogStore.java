@@ -10,8 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -58,9 +56,8 @@ public final class CatalogStore {
 
   /** A list as the server last gave it to anyone; empty if none is stored. */
   public List<Json> newest(ServerName server, ListKind kind) throws IOException {
-    return files(server).stream()
-        .sorted(Comparator.comparingLong(path -> -path.toFile().lastModified()))
-        .map(path -> new StateFile(path, VERSION).read().get(kind.method()))
+    return latestFirst(files(server)).stream()
+        .map(file -> file.read().get(kind.method()))
         .filter(Json::isPresent)
         .findFirst()
         .orElse(Json.MISSING)
@@ -79,21 +76,17 @@ public final class CatalogStore {
       content = content.with(kind.method(), catalog.lists().getOrDefault(kind, Json.MISSING));
     }
     file(server, key).write(content);
-    List<Path> catalogs = new ArrayList<>(files(server));
-    catalogs.remove(file(server, TRAITS).path());
+    List<StateFile> catalogs = new ArrayList<>(files(server));
+    catalogs.remove(file(server, TRAITS));
     if (catalogs.size() > KEPT_PER_SERVER) {
-      Path oldest =
-          Collections.min(catalogs, Comparator.comparingLong(p -> p.toFile().lastModified()));
-      new StateFile(oldest, VERSION).delete();
+      latestFirst(catalogs).getLast().delete();
     }
   }
 
   /** The projects in which the server has run and that still exist, the latest catalog's first. */
   public List<Path> projects(ServerName server) throws IOException {
-    return files(server).stream()
-        .sorted(Comparator.comparingLong(file -> -file.toFile().lastModified()))
-        .flatMap(
-            file -> Stream.ofNullable(new StateFile(file, VERSION).read().get("project").text()))
+    return latestFirst(files(server)).stream()
+        .flatMap(file -> Stream.ofNullable(file.read().get("project").text()))
         .distinct()
         .map(Path::of)
         .filter(Files::isDirectory)
@@ -105,8 +98,7 @@ public final class CatalogStore {
    */
   public void replaceTools(ServerName server, Catalog before, Catalog after) throws IOException {
     String key = ListKind.TOOLS.method();
-    for (Path path : files(server)) {
-      StateFile file = new StateFile(path, VERSION);
+    for (StateFile file : files(server)) {
       Json stored = file.read();
       if (stored.get(key).equals(before.lists().get(ListKind.TOOLS))) {
         file.write(stored.with(key, after.lists().getOrDefault(ListKind.TOOLS, Json.MISSING)));
@@ -143,8 +135,8 @@ public final class CatalogStore {
 
   /** Deletes all that is stored about a server. */
   public void forget(ServerName server) throws IOException {
-    for (Path file : files(server)) {
-      new StateFile(file, VERSION).delete();
+    for (StateFile file : files(server)) {
+      file.delete();
     }
   }
 
@@ -160,9 +152,18 @@ public final class CatalogStore {
     return Digest.of(parts);
   }
 
-  private List<Path> files(ServerName server) throws IOException {
+  /** Each time is read once, because a sort may fail if a writer changes one under it. */
+  private static List<StateFile> latestFirst(List<StateFile> files) {
+    return files.stream()
+        .map(file -> Map.entry(file, -file.path().toFile().lastModified()))
+        .sorted(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private List<StateFile> files(ServerName server) throws IOException {
     try (Stream<Path> files = Files.list(folder.resolve(server.value()))) {
-      return files.toList();
+      return files.map(path -> new StateFile(path, VERSION)).toList();
     } catch (NoSuchFileException none) {
       return List.of();
     }

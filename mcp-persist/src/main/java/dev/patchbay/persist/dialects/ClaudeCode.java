@@ -80,7 +80,7 @@ public final class ClaudeCode implements ClientConfigProvider {
 
   @Override
   public String toolPrefix(String server) {
-    return "mcp__" + NamedRules.plain(server) + "__";
+    return NamedRules.prefix(server);
   }
 
   @Override

@@ -127,7 +127,7 @@ public final class Codex implements ClientConfigProvider {
 
   @Override
   public String toolPrefix(String server) {
-    return "mcp__" + NamedRules.plain(server) + "__";
+    return NamedRules.prefix(server);
   }
 
   @Override

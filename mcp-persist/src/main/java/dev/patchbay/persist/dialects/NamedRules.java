@@ -105,6 +105,11 @@ final class NamedRules {
     return server.replaceAll("[^A-Za-z0-9_-]", "_");
   }
 
+  /** How a server's tools start in the form that {@link #permissions} reads. */
+  static String prefix(String server) {
+    return "mcp__" + plain(server) + "__";
+  }
+
   private static String stem(ClientConfigProvider client, String server) {
     return client.toolPrefix(server).replaceFirst("_+$", "");
   }

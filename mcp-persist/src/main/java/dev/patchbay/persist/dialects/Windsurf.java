@@ -71,7 +71,7 @@ public final class Windsurf implements ClientConfigProvider {
 
   @Override
   public String toolPrefix(String server) {
-    return "mcp__" + NamedRules.plain(server) + "__";
+    return NamedRules.prefix(server);
   }
 
   @Override

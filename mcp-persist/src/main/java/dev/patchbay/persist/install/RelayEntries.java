@@ -97,12 +97,10 @@ final class RelayEntries {
       }
     }
     if (words.profile().isEmpty()) {
-      JsonNode line = entry.path("args").isArray() ? entry.path("args") : entry.path("command");
-      // Words that follow a shell's script would never reach the relay.
-      if (!(line instanceof ArrayNode args) || !Trees.texts(args).contains("connect")) {
-        throw inTheWay(hub.file(), hub.name());
-      }
-      args.add("--profile").add(client.name());
+      wordsOf(entry)
+          .orElseThrow(() -> inTheWay(hub.file(), hub.name()))
+          .add("--profile")
+          .add(client.name());
     }
     return repoint(entry, words);
   }
@@ -110,8 +108,8 @@ final class RelayEntries {
   /** The same entry, with another mode for {@code --tools}. Empty if a shell's script holds it. */
   static Optional<JsonNode> withTools(JsonNode old, String mode) {
     JsonNode entry = old.deepCopy();
-    JsonNode line = entry.path("args").isArray() ? entry.path("args") : entry.path("command");
-    if (!(line instanceof ArrayNode args) || !Trees.texts(args).contains("connect")) {
+    ArrayNode args = wordsOf(entry).orElse(null);
+    if (args == null) {
       return Optional.empty();
     }
     for (int i = args.size() - 1; i >= 0; i--) {
@@ -126,6 +124,14 @@ final class RelayEntries {
       args.add("--tools").add(mode);
     }
     return Optional.of(entry);
+  }
+
+  /** The list that holds the relay's options. Words after a shell's script would never reach it. */
+  private static Optional<ArrayNode> wordsOf(JsonNode entry) {
+    JsonNode line = entry.path("args").isArray() ? entry.path("args") : entry.path("command");
+    return line instanceof ArrayNode words && Trees.texts(words).contains("connect")
+        ? Optional.of(words)
+        : Optional.empty();
   }
 
   static PatchbayException inTheWay(Path file, String entry) {

@@ -39,7 +39,7 @@ public final class RotatingLog implements Closeable {
   }
 
   /** Where the older part of a log goes. */
-  public static Path olderPart(Path file) {
+  static Path olderPart(Path file) {
     return file.resolveSibling(file.getFileName() + ".1");
   }
 

@@ -46,7 +46,7 @@ record Launch(Plugin plugin, Hook hook, HookContext context) {
       try {
         String value = Template.expand(setting.template(), context.settings());
         own.put(setting.hookVariable(), value);
-        if (!setting.source().startsWith("secret:")) {
+        if (!setting.source().startsWith(Template.SECRET)) {
           placeholders.put(USER_CONFIG + setting.key(), value);
         }
       } catch (PatchbayException unset) {

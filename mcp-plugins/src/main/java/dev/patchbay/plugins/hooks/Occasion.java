@@ -26,7 +26,8 @@ sealed interface Occasion {
    */
   Json describe(Json input, Hook hook, String name);
 
-  private static boolean isMcpExecution(Hook hook) {
+  /** Whether it is one of Cursor's events for MCP alone, which know a tool by its bare name. */
+  static boolean isMcpExecution(Hook hook) {
     return hook.declaredEvent().endsWith("MCPExecution");
   }
 

@@ -15,10 +15,15 @@ public final class Failures {
    * @throws IOException the failure itself, if it says nothing about that file
    */
   public static String ofOneFile(IOException failure) throws IOException {
+    rethrowIfPassing(failure);
+    return reason(failure);
+  }
+
+  /** Throws a failure of the whole attempt again, and returns for a fault of one file. */
+  public static void rethrowIfPassing(IOException failure) throws IOException {
     if (isPassing(failure)) {
       throw failure;
     }
-    return reason(failure);
   }
 
   /** Whether the same attempt may succeed later. */

@@ -61,9 +61,7 @@ public final class GuardedFiles {
     try {
       return environment.canonical(path);
     } catch (IOException e) {
-      if (Failures.isPassing(e)) {
-        throw e;
-      }
+      Failures.rethrowIfPassing(e);
       return realOrAsNamed(environment, path.resolve("..")).resolve(path.name());
     }
   }

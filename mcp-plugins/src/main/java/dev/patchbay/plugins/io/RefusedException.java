@@ -18,7 +18,7 @@ public final class RefusedException extends PatchbayException {
     super(code, message, fix);
   }
 
-  public static RefusedException byPolicy(FilePath path, String environment) {
+  static RefusedException byPolicy(FilePath path, String environment) {
     return new RefusedException(
         POLICY,
         "the read policy of \"" + environment + "\" does not allow " + path,

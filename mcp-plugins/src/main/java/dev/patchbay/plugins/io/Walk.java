@@ -128,9 +128,7 @@ public final class Walk {
   }
 
   private void note(FilePath path, IOException failure) throws IOException {
-    if (Failures.isPassing(failure)) {
-      throw failure;
-    }
+    Failures.rethrowIfPassing(failure);
     failures.put(path, failure);
   }
 }

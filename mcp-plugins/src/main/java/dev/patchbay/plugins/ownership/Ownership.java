@@ -164,9 +164,7 @@ public final class Ownership {
       return probe.format() == Format.AGENT_PLUGINS
           && probe.format().isForeign(Documents.object(files.read(probe.path())));
     } catch (IOException unproven) {
-      if (Failures.isPassing(unproven)) {
-        throw unproven;
-      }
+      Failures.rethrowIfPassing(unproven);
       return false;
     }
   }

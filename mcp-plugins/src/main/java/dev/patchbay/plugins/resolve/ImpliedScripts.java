@@ -75,9 +75,7 @@ final class ImpliedScripts {
     try {
       return files.list(folder).keySet();
     } catch (IOException justAWord) {
-      if (Failures.isPassing(justAWord)) {
-        throw justAWord;
-      }
+      Failures.rethrowIfPassing(justAWord);
       return Set.of();
     }
   }
@@ -88,9 +86,7 @@ final class ImpliedScripts {
       FilePath path = folder.resolve(main.replace('\0', '\uFFFD'));
       return path.isWithin(root) ? List.of(path) : List.of();
     } catch (IOException unusable) {
-      if (Failures.isPassing(unusable)) {
-        throw unusable;
-      }
+      Failures.rethrowIfPassing(unusable);
       return List.of();
     }
   }

@@ -92,9 +92,7 @@ final class Scripts {
     try {
       info = files.environment().stat(files.real(path));
     } catch (IOException justAWord) {
-      if (Failures.isPassing(justAWord)) {
-        throw justAWord;
-      }
+      Failures.rethrowIfPassing(justAWord);
       return RefusedException.is(justAWord, RefusedException.POLICY)
           ? Optional.of("outside the read policy")
           : Optional.empty();

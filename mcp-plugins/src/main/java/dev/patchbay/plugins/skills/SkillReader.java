@@ -82,9 +82,7 @@ public final class SkillReader {
           .matcher(Documents.text(files.read(folder.resolve("agents/openai.yaml"))))
           .find();
     } catch (IOException usuallyAbsent) {
-      if (Failures.isPassing(usuallyAbsent)) {
-        throw usuallyAbsent;
-      }
+      Failures.rethrowIfPassing(usuallyAbsent);
       return false;
     }
   }
@@ -169,9 +167,7 @@ public final class SkillReader {
       return !entry.real().name().equals(SKILL_FILE)
           || !isKeptFromTheModel(skill, entry.real(), confined(skill).read(entry.real()));
     } catch (IOException unreadable) {
-      if (Failures.isPassing(unreadable)) {
-        throw unreadable;
-      }
+      Failures.rethrowIfPassing(unreadable);
       return false;
     }
   }

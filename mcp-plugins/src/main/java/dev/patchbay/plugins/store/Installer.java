@@ -90,8 +90,7 @@ public final class Installer {
               source,
               Optional.of(installed),
               manifest -> {
-                // Fetching takes a while, and must not undo a removal or a switch made in that
-                // time.
+                // The fetch must not undo a removal or a switch that was made meanwhile.
                 if (!store.get(installed.name()).equals(installed)) {
                   throw PluginStore.conflict(installed.name());
                 }
