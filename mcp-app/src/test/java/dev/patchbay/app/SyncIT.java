@@ -71,6 +71,18 @@ class SyncIT extends OnImage {
   }
 
   @Test
+  void keepsTheWrappersOfAServerThatAnUnreadablePluginMayShip() throws Exception {
+    box.addFixture("a");
+    Path wrappers = box.project.resolve("mcp");
+    box.ok("wrappers", "--lang", "ts", "--out", wrappers.toString());
+    box.register("a", Json.MISSING);
+    Files.writeString(box.registry.resolveSibling("plugins.json"), "{");
+
+    assertThat(box.run("sync", "--retry", "0").out()).contains("plugins.json");
+    assertThat(wrappers.resolve("a.ts")).exists();
+  }
+
+  @Test
   void tellsOfAChangeThatTheHubSawFirst() throws Exception {
     box.addFixture("a");
     box.ok("sync");
