@@ -9,9 +9,23 @@
   </parent>
 
   <artifactId>mcp-session-jshell</artifactId>
+  <name>Patchbay JShell Session</name>
   <description>A JShell prompt as a live session</description>
 
+  <properties>
+    <!-- For the class-file API. -->
+    <maven.compiler.release>24</maven.compiler.release>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-protocol</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.patchbay</groupId>
       <artifactId>mcp-session</artifactId>

@@ -9,9 +9,14 @@
   </parent>
 
   <artifactId>mcp-session</artifactId>
+  <name>Patchbay Live Session</name>
   <description>Publishes tools from a running program as a live session</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.patchbay</groupId>
       <artifactId>mcp-ipc</artifactId>
@@ -19,6 +24,18 @@
     <dependency>
       <groupId>dev.patchbay</groupId>
       <artifactId>mcp-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-core</artifactId>
+      <version>${mcp-sdk.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson2</artifactId>
+      <version>${mcp-sdk.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

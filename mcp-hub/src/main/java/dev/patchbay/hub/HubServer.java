@@ -68,7 +68,7 @@ public final class HubServer {
     files.processes().refuseNewer();
     this.ledger = new Ledger(files.processes());
     ledger.endLeftovers();
-    this.hub = new Hub(settings, ledger);
+    this.hub = new Hub(settings, ipc, ledger);
     this.monitor = hub.monitor();
     this.lastUse = monitor.now();
     this.network = new NetworkClients(hub, settings, this::status);
@@ -291,6 +291,11 @@ public final class HubServer {
     if (closing != null || loan.excludes(params) || (successor != null && !hub.hasOpenCalls())) {
       throw new PatchbayException(Control.RETIRING, "the hub is closing", "try again");
     }
+  }
+
+  /** Where a relay finds this hub. */
+  Json whereabouts() {
+    return doorway.describe().with("state", settings.folders().state().toString());
   }
 
   boolean isBorrowedBy(long pid) {

@@ -15,6 +15,7 @@ import dev.patchbay.api.environment.EnvironmentProvider;
 import dev.patchbay.api.environment.FileInfo;
 import dev.patchbay.api.environment.FilePath;
 import dev.patchbay.api.environment.ProcessSpec;
+import dev.patchbay.testkit.rig.Processes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

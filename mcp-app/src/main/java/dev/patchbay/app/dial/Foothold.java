@@ -1,6 +1,7 @@
 package dev.patchbay.app.dial;
 
 import java.io.File;
+import java.util.List;
 
 /**
  * Lets a process that runs all day go on after an upgrade has replaced or deleted its image. What
@@ -9,17 +10,51 @@ import java.io.File;
 public final class Foothold {
   private static final String LAUNCH_MECHANISM = "jdk.lang.Process.launchMechanism";
 
+  /** Each loads a native library or reads a file of the image, once, as it is initialised. */
+  private static final List<String> LATE_READERS =
+      List.of(
+          "java.security.Security",
+          "javax.crypto.JceSecurity",
+          "sun.security.util.UntrustedCertificates",
+          "sun.net.NetProperties",
+          "java.net.InetAddress",
+          "jdk.net.LinuxSocketOptions",
+          "java.util.zip.Inflater",
+          "java.time.zone.ZoneRulesProvider",
+          "sun.util.calendar.ZoneInfoFile",
+          "java.lang.management.ManagementFactory",
+          "com.sun.management.internal.PlatformMBeanProviderImpl");
+
   private Foothold() {}
 
-  /** Must be called before the first process is started. */
-  public static void take() {
-    // By default each process is started through the image's lib/jspawnhelper, which refuses a JVM
-    // of any other version than its own.
+  /**
+   * By default each process is started through the image's {@code lib/jspawnhelper}, which refuses
+   * a JVM of any other version than its own. The JDK settles this when the environment is first
+   * read, so it must come before that.
+   */
+  public static void startProcessesByFork() {
     if (File.separatorChar == '/' && System.getProperty(LAUNCH_MECHANISM) == null) {
       System.setProperty(LAUNCH_MECHANISM, "FORK");
     }
-    // The reader of lib/modules needs a native library, and is set up only for the first class that
-    // is not in the class-data archive. Asking for a resource does that now.
-    var unused = Foothold.class.getResource("Foothold.class");
+  }
+
+  /**
+   * The reader of {@code lib/modules} needs a native library, and is otherwise set up only for the
+   * first class that is not in the class-data archive.
+   */
+  public static void take() {
+    var _ = Foothold.class.getResource("Foothold.class");
+  }
+
+  /** Takes what a hub's first search or first TLS connection would need of the image. */
+  public static void takeForHub() {
+    take();
+    for (String name : LATE_READERS) {
+      try {
+        Class.forName(name);
+      } catch (ClassNotFoundException notInThisImage) {
+        // Then nothing will need it later either.
+      }
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.patchbay.app.relay;
 
 import dev.patchbay.api.Problem;
+import dev.patchbay.app.dial.Foothold;
 import dev.patchbay.app.dial.HubLink;
 import dev.patchbay.app.dial.HubLocator;
 import dev.patchbay.app.dial.Invocation;
@@ -57,6 +58,7 @@ public final class Relay {
 
   /** Relays until the client leaves, and returns the exit code. */
   public static int run(Invocation invocation, ConnectOptions options) {
+    Foothold.take();
     try {
       return new Relay(invocation, options).run();
     } catch (IOException | InterruptedException e) {
@@ -67,7 +69,8 @@ public final class Relay {
 
   private int run() throws IOException, InterruptedException {
     long parent = parentPid();
-    HubLink first = locator.findOrStart(Control.ATTACH, attach.toJson(), launcher);
+    HubLink first =
+        locator.findOrStart(Control.ATTACH, attach.toJson().with("relay", true), launcher);
     Problem problem = Control.problem(first.reply().result().get("problem"));
     if (problem != null) {
       Outcome.print(problem);
@@ -137,7 +140,7 @@ public final class Relay {
       hub = null;
     }
     if (hub == null) {
-      Json params = attach.resuming(memory.state()).toJson();
+      Json params = attach.resuming(memory.state()).toJson().with("relay", true);
       boolean starting = start || wantsHub;
       wantsHub = false;
       HubLink link =
@@ -157,7 +160,7 @@ public final class Relay {
       launcher = Path.of(successor);
     }
     // A subscriber waits for the hub and sends nothing, but "patchbay stop" must stay stopped.
-    wantsHub = memory.hasSubscriptions() && (successor != null || !lastWord.isPresent());
+    wantsHub = memory.isWaiting() && (successor != null || !lastWord.isPresent());
   }
 
   private synchronized void follow(HubLink link) {

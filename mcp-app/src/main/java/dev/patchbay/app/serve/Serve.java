@@ -53,6 +53,8 @@ public final class Serve {
         server.run(); // Only to give up the socket and the lock.
         throw e;
       }
+      ImageWatch.start(invocation.launcher(), server::imageReplaced);
+      HeapTrim.start();
       listening.accept(server.address());
       server.run();
     } finally {

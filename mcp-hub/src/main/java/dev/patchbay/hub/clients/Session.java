@@ -24,7 +24,6 @@ import dev.patchbay.protocol.mcp.LogLevel;
 import dev.patchbay.protocol.mcp.Meta;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.rpc.ErrorCodes;
-import dev.patchbay.protocol.rpc.Frame;
 import dev.patchbay.protocol.rpc.Message;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,12 +52,12 @@ public final class Session {
   private final Incoming calls;
   private final Outgoing questions;
   private final RootsWait roots;
+  private final Keepsakes keepsakes;
   private @Nullable ClientProfile profile;
   private @Nullable LogLevel logLevel;
 
   private boolean operating;
   private boolean closed;
-  private List<Json> keptGrants = List.of();
 
   /**
    * Creates a session.
@@ -70,6 +69,7 @@ public final class Session {
     this.attach = attach;
     this.peer = peer;
     this.hub = hub;
+    this.keepsakes = new Keepsakes(attach, peer);
     this.calls = new Incoming(hub.budget());
     this.questions = new Outgoing(questionPrefix);
     this.workspace = new Workspace(attach, hub.home());
@@ -174,7 +174,7 @@ public final class Session {
     }
   }
 
-  private boolean isStateless() {
+  boolean isStateless() {
     return profile != null && profile.version().isStateless();
   }
 
@@ -257,10 +257,7 @@ public final class Session {
   }
 
   /** Restores what the client had set up with an earlier hub, which its relay has kept. */
-  public void resume(Json state, Responder responder) {
-    for (Json listen : state.get("listens").elements()) {
-      Frame.of(listen).messages().forEach(request -> request(request, responder));
-    }
+  public void resume(Json state) {
     if (!state.has("initialize")) {
       announce(EnumSet.allOf(ListKind.class));
       return;
@@ -282,16 +279,7 @@ public final class Session {
   /** Starts a server as a shell command would, and returns the instance. */
   public Instance start(ServerName server) throws PatchbayException {
     actAsCommand();
-    Binding binding = bindings.get(server.value());
-    if (binding == null) {
-      throw new PatchbayException(requireNonNull(bindings.obstacle(server.value())));
-    }
-    Instance instance = binding.resolved();
-    if (instance == null) {
-      throw new PatchbayException(requireNonNull(binding.problem()));
-    }
-    instance.start(binding);
-    return instance;
+    return bindings.start(server);
   }
 
   private void actAsCommand() {
@@ -310,12 +298,7 @@ public final class Session {
       return;
     }
     registryChanged();
-    List<Json> grants = extras.grants().kept();
-    if (!grants.equals(keptGrants) && attach.pid() != 0 && !attach.command()) {
-      keptGrants = grants;
-      peer.send(
-          Message.notification(Control.KEEP, Json.object().with("grants", Json.array(grants))));
-    }
+    keepsakes.putGrants(extras.grants().kept());
   }
 
   /** True for an AI client of the merged view that has a connection, and not just a request. */
@@ -329,6 +312,10 @@ public final class Session {
 
   public List<ServerEntry> grantedServers() {
     return extras.grantedServers();
+  }
+
+  Keepsakes keepsakes() {
+    return keepsakes;
   }
 
   Extras extras() {
@@ -390,6 +377,7 @@ public final class Session {
         .with("tools", attach.selection().tools().toString())
         .with("project", project == null ? null : project.toString())
         .with("projectSource", workspace.project().source())
+        .with("session", bindings.live().status())
         .with("openCalls", openCalls())
         .with("grants", Json.array(extras.grants().all()))
         .with("problems", Json.array(extras.problems().stream().map(Control::toJson).toList()));

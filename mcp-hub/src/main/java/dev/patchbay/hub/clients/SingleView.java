@@ -42,6 +42,10 @@ final class SingleView implements View {
 
   @Override
   public void initialize(Call call) {
+    bindings.live().whenDecided(call, () -> greet(call));
+  }
+
+  private void greet(Call call) {
     Binding binding = bindings.get(server);
     Problem problem = binding == null ? bindings.obstacle(server) : binding.problem();
     if (problem != null && problem.code().equals(Control.NO_PROJECT)) {
@@ -72,6 +76,10 @@ final class SingleView implements View {
 
   @Override
   public void handle(Call call) {
+    bindings.live().whenDecided(call, () -> route(call));
+  }
+
+  private void route(Call call) {
     Binding binding = bindings.require(server, call);
     if (binding == null) {
       return;
@@ -150,7 +158,7 @@ final class SingleView implements View {
         () -> {
           Catalog catalog = binding.catalog();
           Problem problem = binding.problem();
-          if (catalog != null) {
+          if (catalog != null && binding.equals(bindings.get(server))) {
             then.accept(catalog);
           } else if (problem != null) {
             call.fail(problem);

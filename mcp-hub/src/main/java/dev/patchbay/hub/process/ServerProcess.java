@@ -1,6 +1,9 @@
 package dev.patchbay.hub.process;
 
+import dev.patchbay.api.Variables;
 import dev.patchbay.api.environment.Environment;
+import dev.patchbay.api.process.ProcessProvider;
+import dev.patchbay.api.process.Program;
 import dev.patchbay.hub.launch.LocalProgram;
 import dev.patchbay.hub.launch.RemoteProgram;
 import dev.patchbay.hub.transport.ServerTransport;
@@ -12,6 +15,8 @@ import dev.patchbay.protocol.rpc.Message;
 import dev.patchbay.protocol.stream.Budget;
 import dev.patchbay.protocol.stream.FrameReader;
 import dev.patchbay.protocol.stream.Outbox;
+import dev.patchbay.protocol.stream.Shortcut;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
@@ -46,9 +52,13 @@ public final class ServerProcess implements ServerTransport {
   private final Process process;
   private final String on;
   private final Ledger ledger;
-  private final ProcessTree tree;
+
+  /** Empty if a provider started the process, and so ends all that came from it. */
+  private final Optional<ProcessTree> tree;
+
   private final ServerLog log;
   private final Budget budget;
+  private final PipeRoom room;
   private final Outbox input;
   private final Thread stderrReader;
   private final CountDownLatch outputEnded = new CountDownLatch(1);
@@ -58,32 +68,54 @@ public final class ServerProcess implements ServerTransport {
 
   /** {@code on} names the environment that the process holds a link to, or is empty. */
   private ServerProcess(
-      Process process, String mark, String on, ServerLog log, Ledger ledger, Budget budget) {
+      Process process,
+      Optional<String> mark,
+      String on,
+      ServerLog log,
+      Ledger ledger,
+      Budget budget) {
     this.process = process;
     this.on = on;
     this.ledger = ledger;
     this.log = log;
     this.budget = budget;
-    this.tree = ledger.enter(process.pid(), mark);
+    this.tree = mark.map(own -> ledger.enter(process.pid(), own));
     OutputStream stdin = process.getOutputStream();
+    this.room = new PipeRoom(stdin);
+    // What lies behind ssh's input is not a plain pipe, nor need a pipe of Windows be that large.
+    Shortcut shortcut = on.isEmpty() && File.separatorChar == '/' ? room : Shortcut.NONE;
     this.input =
-        Outbox.start("stdin-" + process.pid(), stdin, stdin, budget, FrameReader.MAX_BYTES);
+        Outbox.start(
+            "stdin-" + process.pid(), stdin, shortcut, stdin, budget, FrameReader.MAX_BYTES);
     this.stderrReader = thread("stderr").start(() -> log.drain(process.getErrorStream()));
   }
 
   public static ServerProcess start(
       LocalProgram launch, RotatingLog file, Ledger ledger, Budget budget) throws IOException {
-    ProcessBuilder builder =
-        new ProcessBuilder(Stream.concat(OWN_SESSION.stream(), launch.command().stream()).toList())
-            .directory(launch.directory().toFile());
-    String mark = newMark();
-    builder.environment().clear();
-    builder.environment().putAll(launch.environment());
-    builder.environment().put(ProcessTree.MARK, mark);
-    Process process = builder.start();
+    Program program;
+    try {
+      program =
+          new Program(launch.command(), new Variables(launch.environment()), launch.directory());
+    } catch (IllegalArgumentException unpassable) {
+      throw new IOException(unpassable.getMessage(), unpassable);
+    }
+    Optional<ProcessProvider> provider = ProcessProvider.preferred(new Variables(System.getenv()));
+    Optional<String> mark = provider.isPresent() ? Optional.empty() : Optional.of(newMark());
+    Process process =
+        provider.isPresent() ? provider.get().start(program) : inOwnSession(program, mark.get());
     ServerLog log = new ServerLog(file, launch.secrets(), process.pid());
     log.note("started " + launch.command().getFirst() + " in " + launch.directory());
     return new ServerProcess(process, mark, "", log, ledger, budget);
+  }
+
+  private static Process inOwnSession(Program program, String mark) throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(Stream.concat(OWN_SESSION.stream(), program.command().stream()).toList())
+            .directory(program.directory().toFile());
+    builder.environment().clear();
+    builder.environment().putAll(program.variables().all());
+    builder.environment().put(ProcessTree.MARK, mark);
+    return builder.start();
   }
 
   /** Takes over the local {@code ssh} of a server that has been started elsewhere. */
@@ -92,7 +124,7 @@ public final class ServerProcess implements ServerTransport {
     ServerLog log = new ServerLog(file, launch.secrets(), ssh.pid());
     log.note("started " + launch.command().getFirst() + " on " + launch.on());
     // Nothing carries this mark: what ssh detaches is a master connection that others share.
-    return new ServerProcess(ssh, newMark(), launch.on(), log, ledger, budget);
+    return new ServerProcess(ssh, Optional.of(newMark()), launch.on(), log, ledger, budget);
   }
 
   private static String newMark() {
@@ -125,8 +157,11 @@ public final class ServerProcess implements ServerTransport {
     }
     for (Frame part : frame.parts()) {
       if (part instanceof Message message) {
-        answered |= message.isResponse();
-        listener.received(message, Json.MISSING);
+        if (message.isResponse()) {
+          answered = true;
+          room.answered(message.id());
+        }
+        Outbox.writingAfter(() -> listener.received(message, Json.MISSING));
       } else if (part instanceof Frame.Invalid invalid) {
         salvage(invalid, listener);
       }
@@ -169,7 +204,7 @@ public final class ServerProcess implements ServerTransport {
   private void watchExit(Listener listener) {
     try {
       process.waitFor();
-      tree.observeSession();
+      tree.ifPresent(ProcessTree::observeSession);
       outputEnded.await(LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -198,13 +233,14 @@ public final class ServerProcess implements ServerTransport {
     if (!on.isEmpty() && status == Environment.LINK_LOST) {
       return "its link to environment " + Json.of(on) + (closing ? " was closed" : " was lost");
     }
-    return status > SIGNAL_BASE && status < SIGNAL_BASE + 32
+    return process.supportsNormalTermination() && status > SIGNAL_BASE && status < SIGNAL_BASE + 32
         ? "it was killed by signal " + (status - SIGNAL_BASE)
         : "it exited with status " + status;
   }
 
   @Override
   public boolean send(Message message) {
+    room.sending(message);
     return input.offer(message.json());
   }
 
@@ -237,12 +273,12 @@ public final class ServerProcess implements ServerTransport {
     input.finish();
     try {
       if (process.waitFor(EXIT_GRACE.toMillis(), TimeUnit.MILLISECONDS)) {
-        tree.observeSession();
+        tree.ifPresent(ProcessTree::observeSession);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    ledger.end(tree);
+    tree.ifPresentOrElse(ledger::end, process::destroyForcibly);
     input.abandon();
   }
 

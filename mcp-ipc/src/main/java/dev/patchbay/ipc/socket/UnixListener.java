@@ -10,7 +10,11 @@ import dev.patchbay.api.ipc.IpcListener;
 import dev.patchbay.ipc.directory.SocketDirectory;
 import java.io.IOException;
 import java.net.SocketException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
 import java.nio.channels.FileChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -18,12 +22,11 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import org.newsclub.net.unix.AFUNIXServerSocket;
-import org.newsclub.net.unix.AFUNIXSocket;
-import org.newsclub.net.unix.AFUNIXSocketAddress;
+import jdk.net.ExtendedSocketOptions;
 
 /** A bound Unix socket that accepts its owner alone. Holds no mutable state of its own. */
 @SuppressWarnings("try") // The lock is held, not used.
@@ -31,16 +34,18 @@ final class UnixListener implements IpcListener {
   private static final int BACKLOG = 1024;
   private static final int TYPE_BITS = 0170000;
   private static final int SOCKET_TYPE = 0140000;
-  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+  private static final Duration LOCK_POLL = Duration.ofMillis(25);
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rw-------");
 
-  private final AFUNIXServerSocket server;
+  private final ServerSocketChannel server;
   private final Path socket;
-  private final long owner;
+  private final UserPrincipal owner;
   private final Object inode;
 
-  private UnixListener(AFUNIXServerSocket server, Path socket, long owner) throws IOException {
+  private UnixListener(ServerSocketChannel server, Path socket, UserPrincipal owner)
+      throws IOException {
     this.server = server;
     this.socket = socket;
     this.owner = owner;
@@ -55,25 +60,20 @@ final class UnixListener implements IpcListener {
   static synchronized UnixListener bind(SocketDirectory directory, Path socket) throws IOException {
     directory.create();
     // What needs no lock comes first, so that many processes that start together hardly queue.
-    if (isSocket(socket) && !Dialer.isStale(socket)) {
-      throw inUse(socket);
-    }
-    AFUNIXServerSocket server = AFUNIXServerSocket.newInstance();
-    try (FileChannel held = lock(directory)) {
-      // By default junixsocket replaces a live socket, and on close deletes whatever is there.
-      server.setReuseAddress(false);
-      server.setDeleteOnClose(false);
+    refuseIfAlive(socket);
+    ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    try (FileChannel held = lock(directory, socket)) {
       if (!reclaim(socket)) {
         throw inUse(socket);
       }
       try {
-        server.bind(AFUNIXSocketAddress.of(socket), BACKLOG);
+        server.bind(UnixDomainSocketAddress.of(socket), BACKLOG);
       } catch (SocketException e) {
         // A program that has no file locks may link its socket to a free name at any time.
         throw isSocket(socket) ? inUse(socket) : e;
       }
       Files.setPosixFilePermissions(socket, OWNER_ONLY);
-      return new UnixListener(server, socket, directory.owner().id());
+      return new UnixListener(server, socket, Files.getOwner(directory.path(), NOFOLLOW_LINKS));
     } catch (IOException e) {
       server.close();
       throw e;
@@ -83,13 +83,21 @@ final class UnixListener implements IpcListener {
   /** Removes the socket if its listener has died. */
   static synchronized void sweep(SocketDirectory directory, Path socket) throws IOException {
     if (directory.verify()) {
-      try (FileChannel held = lock(directory)) {
+      try (FileChannel held = lock(directory, socket)) {
         reclaim(socket);
+      } catch (AddressInUseException taken) {
+        // Another process has reclaimed it.
       }
     }
   }
 
-  private static FileChannel lock(SocketDirectory directory) throws IOException {
+  private static void refuseIfAlive(Path socket) throws IOException {
+    if (isSocket(socket) && !Dialer.isStale(socket)) {
+      throw inUse(socket);
+    }
+  }
+
+  private static FileChannel lock(SocketDirectory directory, Path socket) throws IOException {
     Path file = directory.path().resolve(".lock");
     FileChannel lock =
         FileChannel.open(
@@ -98,7 +106,7 @@ final class UnixListener implements IpcListener {
             PosixFilePermissions.asFileAttribute(OWNER_ONLY));
     try {
       Files.setPosixFilePermissions(file, OWNER_ONLY);
-      acquire(lock, file);
+      acquire(lock, file, socket);
       return lock;
     } catch (IOException | RuntimeException e) {
       lock.close();
@@ -106,14 +114,19 @@ final class UnixListener implements IpcListener {
     }
   }
 
-  private static void acquire(FileChannel lock, Path file) throws IOException {
+  /**
+   * Gives up as soon as another process listens on the socket. Fifty that each queued for the lock,
+   * only to learn that, would keep one another waiting past any patience.
+   */
+  private static void acquire(FileChannel lock, Path file, Path socket) throws IOException {
     long deadline = System.nanoTime() + LOCK_PATIENCE.toNanos();
     while (lock.tryLock() == null) {
       if (System.nanoTime() - deadline >= 0) {
         throw new PatchbayException(
             "locked", "another process keeps " + file + " locked", "end that process");
       }
-      LockSupport.parkNanos(5_000_000);
+      LockSupport.parkNanos(LOCK_POLL.toNanos());
+      refuseIfAlive(socket);
     }
   }
 
@@ -159,17 +172,18 @@ final class UnixListener implements IpcListener {
   @Override
   public IpcConnection accept() throws IOException {
     while (true) {
-      AFUNIXSocket peer = server.accept();
+      SocketChannel peer = server.accept();
       if (belongsToOwner(peer)) {
-        return new StreamConnection(peer.getInputStream(), peer.getOutputStream(), peer);
+        return new AcceptedConnection(peer);
       }
       peer.close();
     }
   }
 
-  private boolean belongsToOwner(AFUNIXSocket peer) {
+  private boolean belongsToOwner(SocketChannel peer) {
     try {
-      return peer.getPeerCredentials().getUid() == owner;
+      // The JDK's principals compare by numeric id.
+      return peer.getOption(ExtendedSocketOptions.SO_PEERCRED).user().equals(owner);
     } catch (IOException goneAlready) {
       return false;
     }
@@ -178,7 +192,7 @@ final class UnixListener implements IpcListener {
   @Override
   public boolean reachable() {
     try {
-      return !server.isClosed() && inode.equals(inodeOf(socket));
+      return server.isOpen() && inode.equals(inodeOf(socket));
     } catch (IOException deleted) {
       return false;
     }

@@ -26,9 +26,9 @@ import java.util.Optional;
 /**
  * Unix sockets in a private directory.
  *
- * <p>Listening uses junixsocket, which reports each peer's numeric user id. Dialling uses the JDK's
- * own channel: junixsocket's connect ignores its timeout when the listener is busy, and loading it
- * would add a tenth of a second to every relay.
+ * <p>The JDK's own channels carry the bytes: junixsocket's can neither connect nor write without
+ * blocking, and loading it would add a tenth of a second to every start. It is asked only for a
+ * listener's process id, which the JDK does not tell.
  */
 public final class UnixSocketProvider implements IpcProvider {
   private static final String SUFFIX = ".sock";
@@ -98,8 +98,12 @@ public final class UnixSocketProvider implements IpcProvider {
   }
 
   private static Path checkLength(Path socket) throws PatchbayException {
+    return checkLength(socket, System.getProperty("os.name", ""));
+  }
+
+  static Path checkLength(Path socket, String osName) throws PatchbayException {
     // sun_path has 108 bytes on Linux and 104 elsewhere, of which the JDK keeps two.
-    int limit = System.getProperty("os.name", "").equals("Linux") ? 106 : 102;
+    int limit = osName.equals("Linux") ? 106 : 102;
     int length = socket.toString().getBytes(UTF_8).length;
     if (length > limit) {
       throw new PatchbayException(

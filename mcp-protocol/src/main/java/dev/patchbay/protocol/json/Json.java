@@ -33,11 +33,13 @@ public final class Json {
   public static final int MAX_DEPTH = 1_000;
 
   /** What is read where there is no value. Putting it into an object removes the member. */
-  public static final Json MISSING = new Json(Kind.MISSING, new byte[0], 0, 0, null, null);
+  public static final Json MISSING =
+      new Json(Kind.MISSING, new Source(new byte[0]), 0, 0, null, null);
 
   public static final Json NULL = literal(Kind.NULL, "null");
 
-  private static final Json EMPTY_OBJECT = fromMembers(List.of());
+  private static final Member[] NO_MEMBERS = {};
+  private static final Json EMPTY_OBJECT = fromMembers(NO_MEMBERS);
 
   /** JSON's types, and the absence of a value. */
   public enum Kind {
@@ -51,23 +53,29 @@ public final class Json {
   }
 
   /** A member of an object. {@code key} is the name as it was spelled. */
-  record Member(String name, Json key, Json value) {}
+  record Member(String name, Json key, Json value) {
+    boolean isNamed(String other) {
+      return name.hashCode() == other.hashCode() && name.equals(other);
+    }
+  }
 
   private final Kind kind;
-  private final byte @Nullable [] source;
+  private final @Nullable Source source;
   private final int start;
   private final int size;
 
-  // Filled on first use when there is a source. Racing threads compute equal immutable lists.
-  private @Nullable List<Member> members;
+  // Filled on first use when there is a source, and never changed. Racing threads compute equal
+  // ones.
+  // Members are in an array because every message is looked into dozens of times.
+  private volatile Member @Nullable [] members;
   private @Nullable List<Json> elements;
 
   Json(
       Kind kind,
-      byte @Nullable [] source,
+      @Nullable Source source,
       int start,
       int size,
-      @Nullable List<Member> members,
+      Member @Nullable [] members,
       @Nullable List<Json> elements) {
     this.kind = kind;
     this.source = source;
@@ -114,7 +122,7 @@ public final class Json {
     for (Map.Entry<String, String> entry : strings.entrySet()) {
       members.add(new Member(entry.getKey(), of(entry.getKey()), of(entry.getValue())));
     }
-    return fromMembers(members);
+    return fromMembers(members.toArray(NO_MEMBERS));
   }
 
   /** An object with these members, in the map's order. */
@@ -125,7 +133,7 @@ public final class Json {
         members.add(new Member(entry.getKey(), of(entry.getKey()), entry.getValue()));
       }
     }
-    return fromMembers(members);
+    return fromMembers(members.toArray(NO_MEMBERS));
   }
 
   public static Json array(Collection<Json> elements) {
@@ -149,15 +157,15 @@ public final class Json {
 
   private static Json literal(Kind kind, String text) {
     byte[] bytes = text.getBytes(UTF_8);
-    return new Json(kind, bytes, 0, bytes.length, null, null);
+    return new Json(kind, new Source(bytes), 0, bytes.length, null, null);
   }
 
-  private static Json fromMembers(List<Member> members) {
-    int size = 1 + Math.max(1, members.size());
+  private static Json fromMembers(Member[] members) {
+    int size = 1 + Math.max(1, members.length);
     for (Member member : members) {
       size += member.key.size + 1 + member.value.size;
     }
-    return new Json(Kind.OBJECT, null, 0, size, List.copyOf(members), null);
+    return new Json(Kind.OBJECT, null, 0, size, members, null);
   }
 
   public Kind kind() {
@@ -173,7 +181,7 @@ public final class Json {
   }
 
   public boolean isTrue() {
-    return kind == Kind.BOOLEAN && requireNonNull(source)[start] == 't';
+    return kind == Kind.BOOLEAN && requireNonNull(source).text()[start] == 't';
   }
 
   /** The number of bytes that {@link #writeTo} writes. */
@@ -183,10 +191,10 @@ public final class Json {
 
   /** A member's value. Of two members with one name the last counts, as in JavaScript. */
   public Json get(String name) {
-    List<Member> all = members();
-    for (int i = all.size() - 1; i >= 0; i--) {
-      if (all.get(i).name.equals(name)) {
-        return all.get(i).value;
+    Member[] all = members();
+    for (int i = all.length - 1; i >= 0; i--) {
+      if (all[i].isNamed(name)) {
+        return all[i].value;
       }
     }
     return MISSING;
@@ -218,11 +226,11 @@ public final class Json {
     return known;
   }
 
-  private List<Member> members() {
+  private Member[] members() {
     if (kind != Kind.OBJECT) {
-      return List.of();
+      return NO_MEMBERS;
     }
-    List<Member> known = members;
+    Member[] known = members;
     if (known == null) {
       known = JsonScanner.members(requireNonNull(source), start, start + size);
       members = known;
@@ -232,7 +240,9 @@ public final class Json {
 
   /** A string's text; null for any other kind. */
   public @Nullable String text() {
-    return kind == Kind.STRING ? JsonStrings.unquote(requireNonNull(source), start, size) : null;
+    return kind == Kind.STRING
+        ? JsonStrings.unquote(requireNonNull(source).text(), start, size)
+        : null;
   }
 
   public String text(String otherwise) {
@@ -254,20 +264,22 @@ public final class Json {
    * can find the old value.
    */
   public Json with(String name, Json value) {
-    List<Member> edited = new ArrayList<>();
+    Member[] all = members();
+    Member[] edited = new Member[all.length + 1];
+    int count = 0;
     boolean pending = value.isPresent();
-    for (Member member : members()) {
-      if (!member.name.equals(name)) {
-        edited.add(member);
+    for (Member member : all) {
+      if (!member.isNamed(name)) {
+        edited[count++] = member;
       } else if (pending) {
-        edited.add(new Member(name, member.key, value));
+        edited[count++] = new Member(name, member.key, value);
         pending = false;
       }
     }
     if (pending) {
-      edited.add(new Member(name, of(name), value));
+      edited[count++] = new Member(name, of(name), value);
     }
-    return fromMembers(edited);
+    return fromMembers(count == edited.length ? edited : Arrays.copyOf(edited, count));
   }
 
   public Json with(String name, @Nullable String text) {
@@ -288,7 +300,7 @@ public final class Json {
 
   public void writeTo(OutputStream out) throws IOException {
     if (source != null) {
-      out.write(source, start, size);
+      out.write(source.text(), start, size);
       return;
     }
     out.write(kind == Kind.OBJECT ? '{' : '[');
@@ -301,16 +313,21 @@ public final class Json {
       out.write(':');
       member.value.writeTo(out);
     }
-    for (Json element : elements()) {
-      if (written++ > 0) {
-        out.write(',');
+    if (kind == Kind.ARRAY) {
+      for (Json element : elements()) {
+        if (written++ > 0) {
+          out.write(',');
+        }
+        element.writeTo(out);
       }
-      element.writeTo(out);
     }
     out.write(kind == Kind.OBJECT ? '}' : ']');
   }
 
   public byte[] toBytes() {
+    if (source != null) {
+      return Arrays.copyOfRange(source.text(), start, start + size);
+    }
     ByteArrayOutputStream out = new ByteArrayOutputStream(size);
     try {
       writeTo(out);
@@ -322,12 +339,14 @@ public final class Json {
 
   /** An equal value that does not keep the message it came from in memory. */
   public Json copy() {
-    return new Json(kind, toBytes(), 0, size, null, null);
+    return new Json(kind, new Source(toBytes()), 0, size, null, null);
   }
 
   @Override
   public String toString() {
-    return source != null ? new String(source, start, size, UTF_8) : new String(toBytes(), UTF_8);
+    return source != null
+        ? new String(source.text(), start, size, UTF_8)
+        : new String(toBytes(), UTF_8);
   }
 
   @Override
