@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** AI clients at work in live sessions. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -100,7 +102,7 @@ class LiveSessionsIT extends OnImage {
     assertThat(refusal(one, WHOAMI, "{}"))
         .contains("slot 1 (\"old\"", "slot 2 (\"modern, as stated\"", SELECT);
     assertThat(refusal(one, SELECT, json("{'slot':7}")))
-        .contains("no live session has the slot or id \"7\"");
+        .contains("no live session has the slot, id or name \"7\"");
     assertThat(refusal(one, SELECT, "{}")).contains("needs \"slot\"");
     Json chosen = one.call(SELECT, json("{'slot':2}"));
     assertThat(chosen.get("cwd").text()).isEqualTo("/");
@@ -248,6 +250,53 @@ class LiveSessionsIT extends OnImage {
     stopped.signal("CONT");
     client.next(CHANGED);
     Await.until("its tools", () -> client.toolNames().contains("session__only_stopped"));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void refusesCallsToASuspendedSessionAndKeepsTheChoice() throws Exception {
+    Live repl = sessions.start("repl");
+    Client client = box.connect().initialize();
+    assertThat(client.pidOf("session")).isEqualTo(repl.pid());
+    repl.signal("STOP");
+    Await.until(
+        "it is listed as suspended",
+        () ->
+            client
+                .call(LIST, "{}")
+                .get("sessions")
+                .elements()
+                .getFirst()
+                .get("suspended")
+                .isTrue());
+
+    assertThat(client.failure(WHOAMI, "{}")).contains("slot 1 (\"repl\"", "is suspended", "fg");
+    assertThat(box.run("call", "session", "whoami").err()).contains("is suspended");
+
+    repl.signal("CONT");
+    assertThat(client.pidOf("session")).isEqualTo(repl.pid());
+    client.unread();
+    repl.quit();
+    client.next(CHANGED);
+    assertThat(refusal(client, WHOAMI, "{}"))
+        .contains("has ended", "patchbay jshell")
+        .doesNotContain(SELECT);
+  }
+
+  @Test
+  void takesANameOnlyIfOneSessionHasItAndItLooksLikeNoSlot() throws Exception {
+    Live notes = sessions.start("notes");
+    sessions.start("twin");
+    sessions.start("twin");
+    sessions.start("7");
+    Client client = box.connect().initialize();
+
+    assertThat(client.call(SELECT, json("{'slot':'notes'}")).get("pid").number(0))
+        .isEqualTo(notes.pid());
+    assertThat(refusal(client, WHOAMI, json("{'patchbay_session':'twin'}")))
+        .contains("several sessions", "slot 2", "slot 3");
+    assertThat(refusal(client, WHOAMI, json("{'patchbay_session':7}")))
+        .contains("no live session has");
   }
 
   @Test

@@ -76,5 +76,7 @@ class SessionCommandIT extends OnImage {
     assertThat(noServer.err()).contains("hello", "before it answered");
     assertThat(missing.exit()).isEqualTo(1);
     assertThat(missing.err()).contains("no-such-program", "fix:");
+    assertThat(box.run("session", "list").err()).contains("patchbay sessions");
+    assertThat(box.run("session", "--", "node server.js").err()).contains("separate words");
   }
 }

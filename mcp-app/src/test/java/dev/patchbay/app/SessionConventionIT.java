@@ -60,10 +60,10 @@ class SessionConventionIT extends OnImage {
         .map(session -> session.without("id").toString())
         .containsExactly(
             json(
-                "{'slot':1,'name':'python','pid':%d,'cwd':'%s','answered':true}",
+                "{'slot':1,'name':'python','pid':%d,'cwd':'%s','answered':true,'suspended':false}",
                 python.pid(), box.project),
             json(
-                "{'slot':2,'name':'node','pid':%d,'cwd':'%s','answered':true}",
+                "{'slot':2,'name':'node','pid':%d,'cwd':'%s','answered':true,'suspended':false}",
                 node.pid(), box.folder("web")));
     assertThat(box.state).as("no hub has run").doesNotExist();
 
@@ -78,6 +78,36 @@ class SessionConventionIT extends OnImage {
     python.quit();
     node.quit();
     assertThat(sockets()).isEmpty();
+  }
+
+  @Test
+  void commandsTakeASessionByNameAndSayHowWhenItIsGivenAsAServer() throws Exception {
+    assertThat(completed("call", "")).isEmpty();
+    sessions.start("one");
+    Live notes = sessions.start("notes");
+
+    assertThat(box.ok("call", "session", "whoami", "--slot", "notes").json().get("pid").number(0))
+        .isEqualTo(notes.pid());
+    assertThat(box.run("call", "notes", "whoami").err())
+        .contains("no server is named", "--slot 2")
+        .doesNotContain("patchbay add");
+    assertThat(box.run("tools", "sessions").err()).contains("give \"session\" as the server");
+    assertThat(box.run("tools", "session", "--slot", "9").err())
+        .contains("name one with --slot")
+        .doesNotContain("patchbay__");
+    assertThat(completed("call", "")).containsExactly("session");
+    assertThat(completed("tools", "session", "--slot", "")).containsExactly("1", "2");
+    assertThat(completed("restart", "")).isEmpty();
+  }
+
+  private List<String> completed(String... words) throws Exception {
+    Path typed = Files.writeString(box.root.resolve("typed"), String.join("\0", words) + "\0");
+    return box.run(box.command("__complete").redirectInput(typed.toFile()))
+        .out()
+        .lines()
+        .skip(1)
+        .map(String::strip)
+        .toList();
   }
 
   @Test

@@ -65,7 +65,7 @@ final class CallCommand extends ClientCommand {
   @Option(
       names = "--slot",
       paramLabel = "SLOT",
-      description = "With the server \"session\": the slot or id of the live session.")
+      description = "With the server \"session\": the slot, id or name of the live session.")
   @Nullable String slot;
 
   @Override

@@ -1,9 +1,11 @@
 package dev.patchbay.app.cli;
 
+import dev.patchbay.api.PatchbayException;
 import dev.patchbay.app.dial.HubLink;
 import dev.patchbay.app.dial.HubLocator;
 import dev.patchbay.app.dial.McpClient;
 import dev.patchbay.app.dial.UsageException;
+import dev.patchbay.app.session.SessionAdvice;
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.ToolMode;
@@ -31,7 +33,7 @@ abstract class ClientCommand extends ReportingCommand {
       description = "Act as a client of this profile.")
   @Nullable String profile;
 
-  /** The slot or id of the live session that the user named, or null. */
+  /** The slot, id or name of the live session that the user named, or null. */
   @Nullable String slot() {
     return null;
   }
@@ -67,8 +69,12 @@ abstract class ClientCommand extends ReportingCommand {
   }
 
   private HubLink open(String method, Attach attach) throws IOException {
-    return new HubLocator(invocation())
-        .findOrStart(method, attach.toJson(), invocation().launcher());
+    try {
+      return new HubLocator(invocation())
+          .findOrStart(method, attach.toJson(), invocation().launcher());
+    } catch (PatchbayException e) {
+      throw SessionAdvice.on(e, attach.server(), invocation());
+    }
   }
 
   final McpClient clientOn(HubLink link, Consumer<Message> notifications) throws IOException {

@@ -22,13 +22,20 @@ final class SessionsCommand extends ReportingCommand {
         sessions.isEmpty() ? NONE : table(sessions).text());
   }
 
+  private static String remark(Json session) {
+    if (session.get("suspended").isTrue()) {
+      return " (suspended; \"fg\" resumes it)";
+    }
+    return session.get("answered").isTrue() ? "" : " (no answer)";
+  }
+
   private static Table table(List<Json> sessions) {
     Table table = new Table("SLOT", "NAME", "PID", "ID", "DIRECTORY");
     for (Json session : sessions) {
       long pid = session.get("pid").number(0);
       table.add(
           session.get("slot").toString(),
-          session.get("name").text("-") + (session.get("answered").isTrue() ? "" : " (no answer)"),
+          session.get("name").text("-") + remark(session),
           pid == 0 ? "-" : Long.toString(pid),
           session.get("id").text(""),
           session.get("cwd").text("-"));

@@ -36,7 +36,7 @@ final class ToolsCommand extends ClientCommand {
   @Option(
       names = "--slot",
       paramLabel = "SLOT",
-      description = "With the server \"session\": the slot or id of the live session.")
+      description = "With the server \"session\": the slot, id or name of the live session.")
   @Nullable String slot;
 
   @Override

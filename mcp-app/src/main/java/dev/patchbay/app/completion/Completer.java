@@ -20,6 +20,8 @@ import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** Works out from the commands' own definitions what may follow a half-typed line. */
 public final class Completer {
+  private static final Set<String> TAKING_SESSIONS = Set.of("call", "tools", "connect", "audit");
+
   private final Supplier<Map<String, String>> commands;
   private final Function<String, CommandSpec> roots;
   private final KnownNames names;
@@ -151,9 +153,13 @@ public final class Completer {
       return Candidates.of(declared);
     }
     String label = argument.paramLabel();
+    String subject = subjectOf(argument, place.command);
+    if (subject.equals("SERVER") && TAKING_SESSIONS.contains(place.command.name())) {
+      return names.of(KnownNames.SERVER_OR_SESSION, place.byLabel);
+    }
     return label.matches("[a-z-]+(\\|[a-z-]+)+")
         ? Candidates.of(List.of(label.split("\\|", -1)))
-        : names.of(subjectOf(argument, place.command), place.byLabel);
+        : names.of(subject, place.byLabel);
   }
 
   /**

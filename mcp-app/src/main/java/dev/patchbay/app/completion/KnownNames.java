@@ -6,17 +6,20 @@ import dev.patchbay.app.dial.Invocation;
 import dev.patchbay.app.dial.Known;
 import dev.patchbay.app.providers.Spi;
 import dev.patchbay.hub.control.Part;
+import dev.patchbay.ipc.slots.Slots;
 import dev.patchbay.persist.catalog.CatalogStore;
 import dev.patchbay.persist.clients.Clients;
 import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.persist.registry.Scope;
 import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.persist.secrets.Vault;
 import dev.patchbay.plugins.environments.Environments;
 import dev.patchbay.plugins.store.PluginStore;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +27,9 @@ import java.util.Set;
 
 /** The names that an argument may take, from files alone: no hub is started or asked. */
 public final class KnownNames {
+  /** Stands for the label SERVER in a command that takes the live sessions as one. */
+  static final String SERVER_OR_SESSION = "SERVER|session";
+
   private final Invocation invocation;
 
   public KnownNames(Invocation invocation) {
@@ -41,6 +47,8 @@ public final class KnownNames {
     }
     return switch (label) {
       case "SERVER" -> Candidates.of(registry().names());
+      case SERVER_OR_SESSION -> serversAndSession();
+      case "SLOT" -> Candidates.of(slots());
       case "PROFILE" -> Candidates.of(registry().profiles().names());
       case "SECRET" ->
           Candidates.of(new Vault(invocation.folders(), invocation.variables()).list().keySet());
@@ -59,6 +67,23 @@ public final class KnownNames {
       case "FILE", "PATH", "COMMAND" -> Candidates.FILES;
       default -> Candidates.NOTHING;
     };
+  }
+
+  private Candidates serversAndSession() throws IOException {
+    List<String> names = new ArrayList<>(registry().names());
+    if (!slots().isEmpty()) {
+      names.add(ServerName.SESSION.value());
+    }
+    return Candidates.of(names);
+  }
+
+  private List<String> slots() {
+    try {
+      return new Slots(invocation.ipc(), invocation.variables())
+          .numbers().stream().map(String::valueOf).toList();
+    } catch (IOException unusable) {
+      return List.of();
+    }
   }
 
   private static Candidates providers(Spi spi) {

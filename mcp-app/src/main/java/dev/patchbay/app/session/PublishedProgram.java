@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A stdio server that runs in this terminal as a live session. */
@@ -77,11 +78,21 @@ public final class PublishedProgram {
       throw new PatchbayException(
           "start_failed",
           Json.of(command.getFirst()) + " cannot be started: it is missing or not executable",
-          "install it on this terminal's PATH, or give its full path");
+          adviceOnMissing(command.getFirst()));
     }
     List<String> words = new ArrayList<>(command);
     words.set(0, file.get().toString());
     return ForegroundProcess.start(new Program(words, invocation.variables(), invocation.cwd()));
+  }
+
+  private static String adviceOnMissing(String program) {
+    if (Set.of("list", "ls", "status").contains(program)) {
+      return "to list the live sessions: patchbay sessions";
+    }
+    return (program.contains(" ")
+            ? "give the program and its arguments as separate words, or "
+            : "")
+        + "install it on this terminal's PATH, or give its full path";
   }
 
   private int serve(Slots slots) throws IOException, InterruptedException {
@@ -118,7 +129,10 @@ public final class PublishedProgram {
         return true;
       }
       if (step == SLOW_START.dividedBy(STEP)) {
-        Screen.ERR.println("Still waiting for ", program, " to answer as an MCP server.");
+        Screen.ERR.println(
+            "Still waiting for ",
+            program,
+            " to answer as an MCP server. A program that speaks no MCP, such as a REPL, never will; Ctrl-C gives up.");
       }
     }
     // Its greeting may still be on the way.

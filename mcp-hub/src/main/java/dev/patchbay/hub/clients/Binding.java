@@ -9,6 +9,7 @@ import dev.patchbay.hub.launch.Launch;
 import dev.patchbay.hub.servers.Instance;
 import dev.patchbay.hub.servers.Seat;
 import dev.patchbay.hub.servers.Tenant;
+import dev.patchbay.hub.sessions.LiveSession;
 import dev.patchbay.persist.catalog.Catalog;
 import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.registry.ServerEntry;
@@ -192,8 +193,9 @@ final class Binding implements Tenant {
   private void forward(Call call, boolean mayWait) {
 
     Instance target = resolved();
-    if (target == null) {
-      call.fail(requireNonNull(problem));
+    Problem obstacle = target == null ? problem : provenance.obstacle();
+    if (target == null || obstacle != null) {
+      call.fail(requireNonNull(obstacle));
       return;
     }
     if (!committed && target.catalog() != null && ListKind.askedBy(call.method()) == null) {
@@ -269,6 +271,10 @@ final class Binding implements Tenant {
 
   String key() {
     return provenance.key(gate.entry());
+  }
+
+  @Nullable LiveSession live() {
+    return provenance.live();
   }
 
   @Nullable Instance instance() {

@@ -5,16 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
-import dev.patchbay.hub.launch.Launch;
 import dev.patchbay.hub.servers.Instance;
-import dev.patchbay.hub.servers.Seat;
-import dev.patchbay.hub.servers.ServerPool;
 import dev.patchbay.hub.sessions.LiveSession;
 import dev.patchbay.hub.sessions.LiveSessions;
 import dev.patchbay.hub.sessions.SessionProblems;
 import dev.patchbay.persist.catalog.Catalog;
 import dev.patchbay.persist.registry.Profile;
-import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ListKind;
@@ -40,6 +36,7 @@ final class LiveBindings {
 
   private final Session client;
   private final Surroundings hub;
+  private final LiveAccess access;
   private final LiveChoice choice;
   private final Map<LiveSession, Binding> bindings = new LinkedHashMap<>();
 
@@ -54,12 +51,13 @@ final class LiveBindings {
   LiveBindings(Session client, Surroundings hub) {
     this.client = client;
     this.hub = hub;
+    this.access = new LiveAccess(client);
     this.choice = new LiveChoice(client);
   }
 
   /** Takes the client's profile, null if it has no usable one, and gives the lists that change. */
   Set<ListKind> update(@Nullable Profile profile) {
-    boolean admitted = profile != null && admits(profile);
+    boolean admitted = profile != null && access.admits(profile);
     ToolGate before = gate;
     gate =
         profile != null && admitted
@@ -76,14 +74,6 @@ final class LiveBindings {
       changed.add(ListKind.TOOLS);
     }
     return changed;
-  }
-
-  private boolean admits(Profile profile) {
-    String only = client.attach().server();
-    // A session runs code in the user's own process, so no wildcard opens it to the network.
-    return (only == null || only.equals(NAME))
-        && profile.includes(NAME)
-        && (!client.attach().network() || profile.servers().patterns().contains(NAME));
   }
 
   private void refresh() {
@@ -103,7 +93,8 @@ final class LiveBindings {
     for (LiveSession session : live) {
       ToolGate open = requireNonNull(gate);
       bindings
-          .computeIfAbsent(session, each -> new Binding(client, open, new InSlot(each), hub))
+          .computeIfAbsent(
+              session, each -> new Binding(client, open, new InSlot(each, this, hub.live()), hub))
           .update(open);
     }
     decide();
@@ -123,21 +114,12 @@ final class LiveBindings {
 
   private void decide() {
     current = null;
-    obstacle = gate == null ? hidden() : null;
+    obstacle = gate == null ? access.refusal() : null;
     try {
       current = gate == null ? null : choice.among(live);
     } catch (PatchbayException e) {
       obstacle = e.problem();
     }
-  }
-
-  private Problem hidden() {
-    return new Problem(
-        "server_hidden",
-        client.attach().network()
-            ? "live sessions are offered over the network only under a profile that names them"
-            : "live sessions are not in profile " + Json.of(client.attach().selection().profile()),
-        "name \"session\" among a profile's servers; see: patchbay profile list");
   }
 
   /** Runs {@code then} once the sessions that exist at this moment are known. */
@@ -223,7 +205,15 @@ final class LiveBindings {
   }
 
   @Nullable Problem obstacle() {
-    return obstacle;
+    // A command would otherwise wait out the handshake that precedes its call.
+    return current != null && client.attach().command() && current.isSuspended()
+        ? SessionProblems.suspended(current)
+        : obstacle;
+  }
+
+  /** Why calls to a session fail once the client can no longer see it. */
+  Problem gone(LiveSession session) {
+    return gate == null ? access.refusal() : SessionProblems.ended(session.label());
   }
 
   /** The binding of {@code session} or of {@code session.ID}; else null. */
@@ -237,15 +227,15 @@ final class LiveBindings {
     return requireNonNull(bindings.get(session));
   }
 
-  /** The session of a slot or an id. */
+  /** The session of a slot, an id or a name. */
   LiveSession find(String name) throws PatchbayException {
-    return LiveChoice.find(name, sessions());
+    return choice.find(name, sessions());
   }
 
   /** Those that the client can see, or a failure if it may see none. */
   List<LiveSession> sessions() throws PatchbayException {
     if (gate == null) {
-      throw new PatchbayException(hidden());
+      throw new PatchbayException(access.refusal());
     }
     return live;
   }
@@ -261,6 +251,15 @@ final class LiveBindings {
 
   boolean namesInEachCall() {
     return choice.namesInEachCall();
+  }
+
+  /** Makes the default the choice, since the client is about to leave state in it. */
+  void called(LiveSession session) {
+    if (isCurrent(session)) {
+      choice.choose(session);
+    } else if (choice.namesInEachCall() && choice.hasEnded(live)) {
+      select(session); // The client has shown that it knows of the change.
+    }
   }
 
   void select(LiveSession session) {
@@ -280,49 +279,5 @@ final class LiveBindings {
     }
     List.copyOf(bindings.values()).forEach(Binding::close);
     bindings.clear();
-  }
-
-  private final class InSlot implements Provenance {
-    private final LiveSession session;
-
-    InSlot(LiveSession session) {
-      this.session = session;
-    }
-
-    @Override
-    public ServerPool pool() {
-      return hub.live().poolOf(session);
-    }
-
-    @Override
-    public Launch resolve(ServerEntry entry, Seat seat) {
-      return LiveSessions.LAUNCH;
-    }
-
-    @Override
-    public Problem gone(ServerEntry entry) {
-      return gate == null ? hidden() : SessionProblems.ended(session.label());
-    }
-
-    @Override
-    public String key(ServerEntry entry) {
-      return NAME + "." + session.id();
-    }
-
-    @Override
-    public void called() {
-      if (isCurrent(session)) {
-        choice.choose(session);
-      } else if (choice.namesInEachCall() && choice.hasEnded(live)) {
-        select(session); // The client has shown that it knows of the change.
-      }
-    }
-
-    @Override
-    public List<Json> present(List<Json> tools) {
-      return choice.namesInEachCall()
-          ? tools.stream().map(LiveTools::withArgument).toList()
-          : tools;
-    }
   }
 }

@@ -7,6 +7,7 @@ import dev.patchbay.protocol.json.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LiveChoice {
   private static final String KEPT = "session";
+  private static final Pattern SLOT_OR_ID = Pattern.compile("[0-9]+(-[0-9a-f]{8})?");
 
   private final Session client;
 
@@ -29,15 +31,19 @@ final class LiveChoice {
     this.chosen = client.keepsakes().get(KEPT);
   }
 
-  /** The session of a slot or an id. */
-  static LiveSession find(String name, List<LiveSession> live) throws PatchbayException {
-    List<LiveSession> found =
-        live.stream()
-            .filter(each -> name.equals(each.id()) || name.equals(Integer.toString(each.slot())))
-            .toList();
+  /** The session of a slot, an id or a name. */
+  LiveSession find(String wish, List<LiveSession> live) throws PatchbayException {
+    // By its form, so that no name can catch the calls for a slot or id that has ended.
+    Predicate<LiveSession> meant =
+        SLOT_OR_ID.matcher(wish).matches()
+            ? each -> wish.equals(each.id()) || wish.equals(Integer.toString(each.slot()))
+            : each -> each.hasAnswered() && wish.equals(each.name());
+    List<LiveSession> found = live.stream().filter(meant).toList();
     if (found.size() != 1) {
       throw new PatchbayException(
-          found.isEmpty() ? SessionProblems.unknown(name, live) : SessionProblems.ambiguous(found));
+          found.isEmpty()
+              ? SessionProblems.unknown(wish, live, how())
+              : SessionProblems.ambiguous(found));
     }
     return found.getFirst();
   }
@@ -47,7 +53,8 @@ final class LiveChoice {
     if (chosen.isPresent()) {
       LiveSession session = chosenAmong(live);
       if (session == null) {
-        throw new PatchbayException(SessionProblems.ended(chosen.get("label").text(""), how()));
+        throw new PatchbayException(
+            SessionProblems.ended(chosen.get("label").text(""), live, how()));
       }
       if (!namesInEachCall()) {
         return session;

@@ -6,9 +6,11 @@ import dev.patchbay.hub.launch.Launch;
 import dev.patchbay.hub.launch.Resolver;
 import dev.patchbay.hub.servers.Seat;
 import dev.patchbay.hub.servers.ServerPool;
+import dev.patchbay.hub.sessions.LiveSession;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.protocol.json.Json;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Where a binding's server comes from: the registry, or a slot. Called under the monitor. */
 interface Provenance {
@@ -22,6 +24,16 @@ interface Provenance {
 
   /** The name by which {@link Bindings#get} finds the binding again, as from a task's id. */
   String key(ServerEntry entry);
+
+  /** The session that it is; null for a registered server. */
+  default @Nullable LiveSession live() {
+    return null;
+  }
+
+  /** Why no call is to be sent at this moment; else null. */
+  default @Nullable Problem obstacle() {
+    return null;
+  }
 
   /** The client is about to leave state in the server. */
   default void called() {}

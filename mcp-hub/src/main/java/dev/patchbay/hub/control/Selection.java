@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param project the project folder that the user named, or null
  * @param profile the profile that limits what it sees, or null
  * @param pluginRoots folders that are granted to it for as long as it is connected
- * @param session the slot or id of the live session that the user named, or null
+ * @param session the slot, id or name of the live session that the user named, or null
  */
 public record Selection(
     @Nullable String server,

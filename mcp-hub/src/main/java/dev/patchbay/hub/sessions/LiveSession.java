@@ -60,6 +60,16 @@ public final class LiveSession {
     return greeted;
   }
 
+  /** What it calls itself, and until it has answered the name of its program. */
+  public @Nullable String name() {
+    return nameplate.name();
+  }
+
+  /** Whether a signal has stopped it, as Ctrl-Z does. Only Linux tells. */
+  public boolean isSuspended() {
+    return listener.isPresent() && Suspension.holds(listener.getAsLong());
+  }
+
   public Json toJson() {
     Nameplate known = nameplate;
     return Json.object()
@@ -68,7 +78,8 @@ public final class LiveSession {
         .with("pid", known.pid() == null ? Json.NULL : Json.of(known.pid()))
         .with("cwd", known.cwd() == null ? null : known.cwd().toString())
         .with("id", id)
-        .with("answered", greeted);
+        .with("answered", greeted)
+        .with("suspended", isSuspended());
   }
 
   /** Such as {@code slot 2 ("jshell", process 4711)}. */

@@ -9,13 +9,13 @@ import java.util.stream.Collectors;
 public final class SessionProblems {
   private static final String LIST = "patchbay__list_sessions or \"patchbay sessions\"";
 
+  private static final String START =
+      "the user can start one with \"patchbay jshell\" or \"patchbay session -- COMMAND\"";
+
   private SessionProblems() {}
 
   public static Problem none() {
-    return new Problem(
-        "no_session",
-        "no live session is running",
-        "the user can start one with \"patchbay jshell\" or \"patchbay session -- COMMAND\"");
+    return new Problem("no_session", "no live session is running", START);
   }
 
   /** {@code how} says how this client names a session. */
@@ -26,31 +26,47 @@ public final class SessionProblems {
         how);
   }
 
-  /** Two socket directories can each have a slot of one number. */
+  /** Names need not differ, and two socket directories can each have a slot of one number. */
   public static Problem ambiguous(List<LiveSession> sessions) {
     return new Problem(
         "session_not_chosen",
-        "several sessions have that slot:" + listed(sessions),
+        "several sessions have that slot or name:" + listed(sessions),
         "name one by its id");
   }
 
-  public static Problem unknown(String name, List<LiveSession> sessions) {
+  /** {@code how} says how this client names a session. */
+  public static Problem unknown(String name, List<LiveSession> sessions, String how) {
     return new Problem(
         "unknown_session",
-        "no live session has the slot or id "
+        "no live session has the slot, id or name "
             + Json.of(name)
             + (sessions.isEmpty() ? "" : "; these are live:" + listed(sessions)),
-        "it may have ended, and its state with it; see " + LIST);
+        "it may have ended, and its state with it; " + next(sessions, how));
   }
 
   public static Problem ended(String label) {
     return ended(label, "choose another; see " + LIST);
   }
 
-  /** {@code how} says how this client names a session. */
-  public static Problem ended(String label, String how) {
+  /** {@code how} says how this client names one of those that are left. */
+  public static Problem ended(String label, List<LiveSession> left, String how) {
+    return ended(label, next(left, how));
+  }
+
+  private static Problem ended(String label, String how) {
     return new Problem(
         "session_ended", "the session in " + label + " has ended, and its state with it", how);
+  }
+
+  public static Problem suspended(LiveSession session) {
+    return new Problem(
+        "session_suspended",
+        "the session in " + session.label() + " is suspended, so nothing was sent to it",
+        "the user can resume it with \"fg\" in its terminal; its state is kept");
+  }
+
+  private static String next(List<LiveSession> sessions, String how) {
+    return sessions.isEmpty() ? "no session is live now: " + START : how;
   }
 
   private static String listed(List<LiveSession> sessions) {
