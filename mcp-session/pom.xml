@@ -9,9 +9,14 @@
   </parent>
 
   <artifactId>mcp-session</artifactId>
+  <name>Patchbay Live Session</name>
   <description>Publishes tools from a running program as a live session</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.patchbay</groupId>
+      <artifactId>mcp-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.patchbay</groupId>
       <artifactId>mcp-ipc</artifactId>
