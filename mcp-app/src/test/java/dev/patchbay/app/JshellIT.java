@@ -59,13 +59,14 @@ class JshellIT extends OnImage {
       assertThat(call(second, "session__list_variables", Map.of())).isEqualTo("int total = 7");
       assertThat(evaluate(first, "int twice = total * 2; System.out.print(\"é\\033[2J\")"))
           .isEqualTo("twice ==> 84\né\033[2J");
-      assertThat(failure(second, "twice")).contains("cannot find symbol");
+      assertThat(failure(first, "/vars")).contains("Give only Java");
+ assertThat(failure(second, "twice")).contains("cannot find symbol");
       one.type("", "00 + twice\r").type("sum ==> 1084", "");
       assertNoPorts();
     }
 
     assertThat(one.type("", "/exit 3\r").shown())
-        .contains("model> int twice = total * 2;", "|  é<U+001B>[2J", "status=3");
+        .contains("model> int twice = total * 2;", "model> /vars", "|  é<U+001B>[2J", "status=3");
     assertThat(two.type("", "\u0004").shown()).contains("status=0");
     assertThat(box.home.resolve(".java/.userPrefs/tool/JShell/prefs.xml"))
         .content()

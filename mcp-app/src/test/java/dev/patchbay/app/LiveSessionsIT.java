@@ -81,7 +81,9 @@ class LiveSessionsIT extends OnImage {
     repl.quit();
     client.next(CHANGED);
     assertThat(client.toolNames()).isEmpty();
-    assertThat(box.ok("audit").out()).contains("session", "ask", "cancelled");
+    assertThat(box.ok("audit").out())
+        .contains("ask", "cancelled")
+        .containsPattern("session repl \\(1-[0-9a-f]{8}\\) +ask");
     try (Stream<Path> stored = Files.walk(box.state)) {
       assertThat(stored.map(box.state::relativize))
           .noneMatch(file -> file.toString().contains("session"));
@@ -228,7 +230,8 @@ class LiveSessionsIT extends OnImage {
     assertThat(careful.toolNames()).contains("call_tool", SELECT).doesNotContain(WHOAMI);
     Json call = careful.beginCall("call_tool", json("{'name':'%s','arguments':{}}", WHOAMI));
     Json question = careful.next("elicitation/create");
-    assertThat(question.toString()).contains(WHOAMI);
+    assertThat(question.get("params").get("message").text())
+        .startsWith("Run " + WHOAMI + " in slot 1 (\"repl\", process " + repl.pid() + ")?");
     careful.reply(question, json("{'action':'decline'}"));
     assertThat(refusal(Client.resultOf(careful.response(call)))).contains(WHOAMI);
   }

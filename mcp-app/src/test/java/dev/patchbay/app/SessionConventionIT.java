@@ -95,6 +95,9 @@ class SessionConventionIT extends OnImage {
     assertThat(box.run("tools", "session", "--slot", "9").err())
         .contains("name one with --slot")
         .doesNotContain("patchbay__");
+    for (String command : List.of("logs", "restart", "remove")) {
+      assertThat(box.run(command, "session").err()).contains("its own terminal");
+    }
     assertThat(completed("call", "")).containsExactly("session");
     assertThat(completed("tools", "session", "--slot", "")).containsExactly("1", "2");
     assertThat(completed("restart", "")).isEmpty();

@@ -109,6 +109,18 @@ final class AuditCommand extends ReportingCommand {
             || client.equals(call.get("clientId").text()));
   }
 
+  private static String target(Json call) {
+    String server = call.get("server").text("");
+    return call.has("sessionId")
+        ? server
+            + " "
+            + Visible.of(call.get("session").text("-"))
+            + " ("
+            + call.get("sessionId").text("")
+            + ")"
+        : server;
+  }
+
   private void show(List<Json> calls) {
     boolean withArguments = calls.stream().anyMatch(call -> call.has("arguments"));
     Table table =
@@ -125,7 +137,7 @@ final class AuditCommand extends ReportingCommand {
       table.add(
           CLOCK.format(Instant.parse(call.get("time").text(""))),
           Visible.of(call.get("client").text("-")) + " (" + call.get("clientId").text("") + ")",
-          call.get("server").text(""),
+          target(call),
           Visible.of(call.get("tool").text("")) + (via == null ? "" : " via " + via),
           String.format(
               Locale.ROOT, "%.1f ms", Double.parseDouble(call.get("durationMs").toString())),

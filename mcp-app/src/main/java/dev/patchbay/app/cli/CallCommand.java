@@ -87,7 +87,7 @@ final class CallCommand extends ClientCommand {
       tool = server + ServerName.SEPARATOR + tool;
     }
     try (HubLink link = open(Control.ATTACH, ownTool ? null : server)) {
-      McpClient client = clientOn(link, this::showProgress);
+      McpClient client = clientOn(link, server, this::showProgress);
       Json definition = find(client.listTools());
       Json params =
           Json.object()

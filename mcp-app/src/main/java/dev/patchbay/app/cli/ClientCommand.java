@@ -77,6 +77,15 @@ abstract class ClientCommand extends ReportingCommand {
     }
   }
 
+  /** For a link to one server, whose absence the hub tells of in its answer to the handshake. */
+  final McpClient clientOn(HubLink link, @Nullable String server, Consumer<Message> notifications) throws IOException {
+    try {
+      return clientOn(link, notifications);
+    } catch (PatchbayException e) {
+      throw SessionAdvice.on(e, server, invocation());
+    }
+  }
+
   final McpClient clientOn(HubLink link, Consumer<Message> notifications) throws IOException {
     return new McpClient(link.reader(), link.writer(), notifications)
         .initialize("patchbay", invocation().version());

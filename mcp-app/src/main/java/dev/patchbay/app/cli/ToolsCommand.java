@@ -48,7 +48,7 @@ final class ToolsCommand extends ClientCommand {
   public Integer call() throws IOException {
     Json listed;
     try (HubLink link = open(Control.ATTACH, server)) {
-      listed = clientOn(link, ignored -> {}).listTools();
+      listed = clientOn(link, server, ignored -> {}).listTools();
     }
     List<Json> tools = listed.get("tools").elements();
     Json problems = listed.get("_meta").get(Control.PROBLEMS);

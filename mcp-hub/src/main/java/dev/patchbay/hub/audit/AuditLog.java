@@ -2,6 +2,7 @@ package dev.patchbay.hub.audit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.patchbay.hub.sessions.LiveSession;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.logs.RotatingLog;
 import dev.patchbay.protocol.json.Json;
@@ -30,6 +31,7 @@ public final class AuditLog {
   /**
    * A call that has ended.
    *
+   * @param live the live session that it went to, or null
    * @param via the tool that carried it, or null if the client made it directly
    * @param arguments with secrets masked; null unless the user has asked for them
    */
@@ -39,6 +41,7 @@ public final class AuditLog {
       String clientId,
       @Nullable String client,
       String server,
+      @Nullable LiveSession live,
       String tool,
       @Nullable String via,
       String outcome,
@@ -110,6 +113,10 @@ public final class AuditLog {
     add(line, "client", entry.client() == null ? null : cut(entry.client(), NAME_LENGTH));
     add(line, "clientId", entry.clientId());
     add(line, "server", entry.server());
+    if (entry.live() != null) {
+      add(line, "session", entry.live().name());
+      add(line, "sessionId", entry.live().id());
+    }
     add(line, "tool", cut(entry.tool(), NAME_LENGTH));
     add(line, "via", entry.via());
     line.append(",\"durationMs\":").append(BigDecimal.valueOf(entry.nanos() / 1_000, 3));

@@ -3,6 +3,7 @@ package dev.patchbay.hub.clients;
 import dev.patchbay.hub.audit.AuditLog;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.sessions.LiveSession;
 import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.protocol.rpc.Message;
 import java.time.Instant;
@@ -15,7 +16,7 @@ final class AuditedCall {
 
   private AuditedCall() {}
 
-  /** {@code mask} hides secrets in the arguments, should those be recorded. */
+  /** For a tool of the hub's own. {@code mask} hides secrets in recorded arguments. */
   static void watch(
       Call call,
       String server,
@@ -23,7 +24,21 @@ final class AuditedCall {
       UnaryOperator<String> mask,
       Session session,
       Surroundings hub) {
+    watch(call, server, null, tool, mask, session, hub);
+  }
 
+  static void watch(Call call, Binding binding, String tool, Session session, Surroundings hub) {
+    watch(call, binding.name(), binding.live(), tool, binding::masked, session, hub);
+  }
+
+  private static void watch(
+      Call call,
+      String server,
+      @Nullable LiveSession live,
+      String tool,
+      UnaryOperator<String> mask,
+      Session session,
+      Surroundings hub) {
     Instant began = Instant.now();
     long start = System.nanoTime();
     String arguments =
@@ -42,6 +57,7 @@ final class AuditedCall {
                       session.id(),
                       session.clientName(),
                       server,
+                      live,
                       tool,
                       call.carrier(),
                       outcome,

@@ -7,6 +7,7 @@ import dev.patchbay.api.Visible;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.extras.Extras;
+import dev.patchbay.hub.sessions.LiveSession;
 import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.Meta;
@@ -39,7 +40,7 @@ final class GuardedCall implements Extras.Passage {
   }
 
   void begin() {
-    AuditedCall.watch(call, binding.name(), tool, binding::masked, session, hub);
+    AuditedCall.watch(call, binding, tool, session, hub);
     Problem refusal = binding.gate().restricts() ? binding.gate().refusal(tool) : null;
     if (refusal != null) {
       call.fail(ErrorCodes.INVALID_PARAMS, refusal);
@@ -105,6 +106,8 @@ final class GuardedCall implements Extras.Passage {
   }
 
   private String name() {
-    return Visible.of(binding.name() + ServerName.SEPARATOR + tool);
+    LiveSession live = binding.live();
+    return Visible.of(
+        binding.name() + ServerName.SEPARATOR + tool + (live == null ? "" : " in " + live.label()));
   }
 }

@@ -66,6 +66,12 @@ public record Registry(
 
   /** The complaint about a name that is not registered. */
   public Problem unknown(String name) {
+    if (name.equals(ServerName.SESSION.value())) {
+      return new Problem(
+          "unknown_server",
+          "\"session\" stands for the live sessions, which are not registered servers",
+          "each is started, read and ended in its own terminal; see: patchbay sessions");
+    }
     List<String> some = names().stream().limit(20).toList();
     return new Problem(
         "unknown_server",

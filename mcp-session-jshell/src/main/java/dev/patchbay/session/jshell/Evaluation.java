@@ -47,7 +47,8 @@ final class Evaluation {
   ToolResult run(String code) {
     for (String rest = code; !rest.isBlank(); ) {
       if (rest.stripLeading().matches("(?s)/[^/*].*")) {
-        return failure("Commands such as /vars are the person's. Give only Java.");
+        transcript.code(rest.strip().lines().findFirst().orElse(""));
+ return failure("Commands such as /vars are the person's. Give only Java.");
       }
       SourceCodeAnalysis.CompletionInfo next = shell.sourceCodeAnalysis().analyzeCompletion(rest);
       if (next.completeness() == SourceCodeAnalysis.Completeness.EMPTY) {
