@@ -60,7 +60,7 @@ class JshellIT extends OnImage {
       assertThat(evaluate(first, "int twice = total * 2; System.out.print(\"é\\033[2J\")"))
           .isEqualTo("twice ==> 84\né\033[2J");
       assertThat(failure(first, "/vars")).contains("Give only Java");
- assertThat(failure(second, "twice")).contains("cannot find symbol");
+      assertThat(failure(second, "twice")).contains("cannot find symbol");
       one.type("", "00 + twice\r").type("sum ==> 1084", "");
       assertNoPorts();
     }

@@ -78,7 +78,8 @@ abstract class ClientCommand extends ReportingCommand {
   }
 
   /** For a link to one server, whose absence the hub tells of in its answer to the handshake. */
-  final McpClient clientOn(HubLink link, @Nullable String server, Consumer<Message> notifications) throws IOException {
+  final McpClient clientOn(HubLink link, @Nullable String server, Consumer<Message> notifications)
+      throws IOException {
     try {
       return clientOn(link, notifications);
     } catch (PatchbayException e) {

@@ -48,7 +48,7 @@ final class Evaluation {
     for (String rest = code; !rest.isBlank(); ) {
       if (rest.stripLeading().matches("(?s)/[^/*].*")) {
         transcript.code(rest.strip().lines().findFirst().orElse(""));
- return failure("Commands such as /vars are the person's. Give only Java.");
+        return failure("Commands such as /vars are the person's. Give only Java.");
       }
       SourceCodeAnalysis.CompletionInfo next = shell.sourceCodeAnalysis().analyzeCompletion(rest);
       if (next.completeness() == SourceCodeAnalysis.Completeness.EMPTY) {
