@@ -65,7 +65,7 @@ final class CallCommand extends ClientCommand {
   @Option(
       names = "--slot",
       paramLabel = "SLOT",
-      description = "With the server \"session\": the slot or id of the live session.")
+      description = "With the server \"session\": the slot, id or name of the live session.")
   @Nullable String slot;
 
   @Override
@@ -87,7 +87,7 @@ final class CallCommand extends ClientCommand {
       tool = server + ServerName.SEPARATOR + tool;
     }
     try (HubLink link = open(Control.ATTACH, ownTool ? null : server)) {
-      McpClient client = clientOn(link, this::showProgress);
+      McpClient client = clientOn(link, server, this::showProgress);
       Json definition = find(client.listTools());
       Json params =
           Json.object()

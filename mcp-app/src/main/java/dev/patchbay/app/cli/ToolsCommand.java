@@ -36,7 +36,7 @@ final class ToolsCommand extends ClientCommand {
   @Option(
       names = "--slot",
       paramLabel = "SLOT",
-      description = "With the server \"session\": the slot or id of the live session.")
+      description = "With the server \"session\": the slot, id or name of the live session.")
   @Nullable String slot;
 
   @Override
@@ -48,7 +48,7 @@ final class ToolsCommand extends ClientCommand {
   public Integer call() throws IOException {
     Json listed;
     try (HubLink link = open(Control.ATTACH, server)) {
-      listed = clientOn(link, ignored -> {}).listTools();
+      listed = clientOn(link, server, ignored -> {}).listTools();
     }
     List<Json> tools = listed.get("tools").elements();
     Json problems = listed.get("_meta").get(Control.PROBLEMS);

@@ -47,6 +47,7 @@ final class Evaluation {
   ToolResult run(String code) {
     for (String rest = code; !rest.isBlank(); ) {
       if (rest.stripLeading().matches("(?s)/[^/*].*")) {
+        transcript.code(rest.strip().lines().findFirst().orElse(""));
         return failure("Commands such as /vars are the person's. Give only Java.");
       }
       SourceCodeAnalysis.CompletionInfo next = shell.sourceCodeAnalysis().analyzeCompletion(rest);
