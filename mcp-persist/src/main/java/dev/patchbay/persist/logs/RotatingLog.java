@@ -56,7 +56,7 @@ public final class RotatingLog implements Closeable {
         close();
         PrivateFiles.replace(file, olderPart(file));
       }
-      Channels.newOutputStream(open()).write(bytes);
+      writeWhole(open(), bytes);
     } catch (IOException e) {
       dropped.addAndGet(lines.size());
       close();
@@ -64,6 +64,17 @@ public final class RotatingLog implements Closeable {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
+    }
+  }
+
+  /** A full disk may take half a line, which would spoil the next one too. */
+  private static void writeWhole(FileChannel channel, byte[] bytes) throws IOException {
+    long before = channel.size();
+    try {
+      Channels.newOutputStream(channel).write(bytes);
+    } catch (IOException e) {
+      channel.truncate(before);
+      throw e;
     }
   }
 

@@ -2,6 +2,7 @@ package dev.patchbay.persist.logs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,6 +10,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class RotatingLogTest {
@@ -46,6 +49,37 @@ class RotatingLogTest {
     log.append(List.of("c"));
     assertThat(dropped).hasValue(2);
     assertThat(file).hasContent("c\n");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void leavesNoHalfLineWhenRoomRunsOut() throws Exception {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String classes =
+        System.getProperty("java.class.path")
+            + File.pathSeparator
+            + System.getProperty("jdk.module.path", "");
+    // A limit on the size of files cuts a write short, as a full disk does.
+    String limited = "ulimit -f 1 && exec \"$0\" -XX:-UsePerfData -cp \"$@\"";
+    Process writer =
+        new ProcessBuilder("sh", "-c", limited, java, classes, Writer.class.getName(), "" + file)
+            .start();
+    assertThat(writer.getInputStream()).hasContent("1");
+    assertThat(writer.waitFor()).isZero();
+    assertThat(file).hasContent("before\nafter\n");
+  }
+
+  /** Appends a long line between two short ones, and prints how many were dropped. */
+  static final class Writer {
+    private Writer() {}
+
+    public static void main(String[] args) {
+      AtomicLong lost = new AtomicLong();
+      try (RotatingLog log = new RotatingLog(Path.of(args[0]), RotatingLog.DEFAULT_LIMIT, lost)) {
+        List.of("before", "x".repeat(5_000), "after").forEach(line -> log.append(List.of(line)));
+      }
+      System.out.print(lost);
+    }
   }
 
   @Test
