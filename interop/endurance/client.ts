@@ -56,7 +56,12 @@ export class Client {
 
   async #connect(): Promise<Connection> {
     const era = this.#index % 3 === 0 ? "stateless" : "handshake";
-    const connection = new Connection(this.#site, `${this.#index}.${++this.#lives}`, era, this.#tap);
+    const connection = new Connection(
+      this.#site,
+      `${this.#index}.${++this.#lives}`,
+      era,
+      this.#tap,
+    );
     if ((await connection.greet()) !== "result") {
       await connection.leave("finished");
       await sleep(500);
@@ -73,14 +78,18 @@ export class Client {
     const text = `"é\u{1F50C}\n${random.below(1e9)}`;
     if (roll < 4) {
       const repeat = random.below(100_000);
-      return connection.call(server, random.chance(0.5) ? { text, repeat } : { text: text.repeat(repeat) });
+      return connection.call(
+        server,
+        random.chance(0.5) ? { text, repeat } : { text: text.repeat(repeat) },
+      );
     }
     if (roll < 10) return connection.call(server, { text, refuse: true });
     if (roll < 40) {
       const options = { progress: true, cancelAfterMs: random.below(40) };
       return connection.call(server, { text, delayMs: random.below(40) }, options);
     }
-    if (roll < 140) return connection.call(server, { text, delayMs: random.below(20) }, { progress: true });
+    if (roll < 140)
+      return connection.call(server, { text, delayMs: random.below(20) }, { progress: true });
     return connection.call(server, { text });
   }
 }

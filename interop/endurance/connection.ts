@@ -44,7 +44,10 @@ export class Connection {
     this.#relay = spawn(command, args, { env, cwd: site.sandbox.project });
     this.#relay.stdin.on("error", () => {});
     this.#relay.stderr.on("data", (text) => this.#journal.note("stderr", { text: String(text) }));
-    this.#relay.stdout.on("data", lineReader((line) => (tap ? tap.received(this, line) : this.receive(line))));
+    this.#relay.stdout.on(
+      "data",
+      lineReader((line) => (tap ? tap.received(this, line) : this.receive(line))),
+    );
     this.closed = new Promise((resolve) => {
       this.#relay.on("close", (code, signal) => {
         this.#open = false;
@@ -79,12 +82,19 @@ export class Connection {
     return this.#ask(this.#nextId(), method, params, {}, {});
   }
 
-  call(server: string, order: Omit<Order, "tag">, { progress = false, cancelAfterMs = -1 } = {}): Promise<Outcome> {
+  call(
+    server: string,
+    order: Omit<Order, "tag">,
+    { progress = false, cancelAfterMs = -1 } = {},
+  ): Promise<Outcome> {
     const id = this.#nextId();
     const tag = `${this.#name}#${this.#requests}`;
     const params = { name: `${server}__work`, arguments: { ...order, tag } };
     if (cancelAfterMs >= 0) setTimeout(() => this.#cancel(id), cancelAfterMs);
-    return this.#ask(id, "tools/call", params, progress ? { progressToken: id } : {}, { tag, server });
+    return this.#ask(id, "tools/call", params, progress ? { progressToken: id } : {}, {
+      tag,
+      server,
+    });
   }
 
   stopReading(): void {

@@ -6,7 +6,7 @@ import { Client } from "./client.ts";
 import type { Tap } from "./connection.ts";
 import { type Fault, Faults } from "./faults.ts";
 import { Journal } from "./journal.ts";
-import { levels, strays } from "./levels.ts";
+import { descriptors, lookInside, strays } from "./levels.ts";
 import { Random } from "./random.ts";
 import type { Site } from "./site.ts";
 import { Witness } from "./witness.ts";
@@ -20,7 +20,10 @@ export class Driver {
 
   constructor(site: Site, tap?: Tap) {
     this.#site = site;
-    this.#clients = Array.from({ length: site.plan.clients }, (_, index) => new Client(site, index, tap));
+    this.#clients = Array.from(
+      { length: site.plan.clients },
+      (_, index) => new Client(site, index, tap),
+    );
     this.#journal = new Journal(site.journals, "run");
     this.#witness = new Witness(site);
     this.#journal.note("plan", site.plan);
@@ -42,6 +45,7 @@ export class Driver {
 
   async runCalmly(): Promise<void> {
     await this.#stretch("no faults", 1, []);
+    await this.#leave();
     await this.#finish();
   }
 
@@ -54,7 +58,9 @@ export class Driver {
     const calls = this.#site.plan.calls * share;
     console.error(`${name}: from call ${first}, at ${process.uptime().toFixed(0)} s`);
     const reach = (part: number): Promise<void> =>
-      until(`the calls of "${name}"`, () => this.#calls >= first + calls * part, { seconds: 120 + calls / 100 });
+      until(`the calls of "${name}"`, () => this.#calls >= first + calls * part, {
+        seconds: 120 + calls / 100,
+      });
 
     const schedules = faults.map(async (fault) => {
       const random = new Random(this.#site.plan.seed, `${name} ${fault.name}`);
@@ -70,23 +76,41 @@ export class Driver {
     await Promise.all([ended, ...this.#clients.map((client) => client.work(() => !over))]);
   }
 
-  /** Notes the hub's levels with every client connected and idle, once its servers have stopped. */
+  /** Notes the hub's levels once the clients are idle and its servers have stopped. */
   async #rest(when: string): Promise<void> {
     await Promise.all(this.#clients.map((client) => client.recover()));
-    const relays = await Promise.all(this.#clients.map(async (client) => (await client.connection()).pid));
+    const relays = await Promise.all(
+      this.#clients.map(async (client) => (await client.connection()).pid),
+    );
     const hub = this.#site.sandbox.hubPid();
     if (!hub) throw new Error("The hub that serves the clients has published no address");
     await settle(() => strays([hub, ...relays]).length === 0);
     // For the threads that were reading those servers.
     await sleep(300);
-    const { histogram, stacks, ...held } = await levels(hub, relays);
-    this.#journal.note("levels", held);
-    writeFileSync(join(this.#site.journals, `hub-at-${when}.txt`), stacks + histogram);
+    const processes = strays([hub, ...relays]).length;
+    const { heapBytes, threads, details } = await lookInside(hub);
+    // A connection that has once stalled holds more descriptors than another, until it closes.
+    await this.#leave();
+    await sleep(500);
+    const open = descriptors(hub);
+    this.#journal.note("levels", {
+      pid: hub,
+      heapBytes,
+      threads,
+      descriptors: open.length,
+      processes,
+    });
+    writeFileSync(join(this.#site.journals, `hub-at-${when}.txt`), [...open, details].join("\n"));
+  }
+
+  async #leave(): Promise<void> {
+    const leaving = this.#clients.map(async (client) =>
+      (await client.connection()).leave("finished"),
+    );
+    await within(60, "The relays' exit", Promise.all(leaving));
   }
 
   async #finish(): Promise<void> {
-    const leaving = this.#clients.map(async (client) => (await client.connection()).leave("finished"));
-    await within(60, "The relays' exit", Promise.all(leaving));
     await this.#site.sandbox.stopHub();
     await settle(() => strays([]).length === 0);
     this.#witness.close();

@@ -24,11 +24,23 @@ export class Faults {
   readonly #clients: Client[];
 
   readonly hubKill: Fault = { name: "hub killed", every: 40_000, strike: () => this.#killHub() };
-  readonly flood: Fault = { name: "client flooded", every: 60_000, strike: (random) => this.#flood(random) };
+  readonly flood: Fault = {
+    name: "client flooded",
+    every: 60_000,
+    strike: (random) => this.#flood(random),
+  };
   readonly brief: Fault[] = [
     { name: "server killed", every: 3000, strike: (random) => this.#killServer(random) },
-    { name: "relay killed", every: 5000, strike: async (random) => (await this.#victim(random)).kill() },
-    { name: "client left", every: 10_000, strike: async (random) => (await this.#victim(random)).leave("cut") },
+    {
+      name: "relay killed",
+      every: 5000,
+      strike: async (random) => (await this.#victim(random)).kill(),
+    },
+    {
+      name: "client left",
+      every: 10_000,
+      strike: async (random) => (await this.#victim(random)).leave("cut"),
+    },
     { name: "client stalled", every: 5000, strike: (random) => this.#stall(random) },
     { name: "registry edited", every: 12_000, strike: (random) => this.#edit(random) },
     { name: "sockets deleted", every: 20_000, strike: () => this.#deleteSockets() },
@@ -40,7 +52,7 @@ export class Faults {
     this.#clients = clients;
   }
 
-  /** Half the clients keep one relay throughout, so that no closing can excuse their lost answers. */
+  /** Half the clients are spared, so that no closing can excuse an answer that they have lost. */
   #victim(random: Random): ReturnType<Client["connection"]> {
     return this.#clients[random.below(this.#clients.length / 2)].connection();
   }
@@ -52,19 +64,26 @@ export class Faults {
 
   async #killServer(random: Random): Promise<void> {
     const wanted = random.pick(this.#site.servers.slice(1));
-    await until(`${wanted} to run`, () => {
-      const hub = this.#site.sandbox.hubPid();
-      const pid = hub && withDescendants([hub]).find((each) => argumentsOf(each).includes(wanted));
-      if (pid) kill(pid);
-      return Boolean(pid);
-    }, { everyMs: 100 });
+    await until(
+      `${wanted} to run`,
+      () => {
+        const hub = this.#site.sandbox.hubPid();
+        const pid =
+          hub && withDescendants([hub]).find((each) => argumentsOf(each).includes(wanted));
+        if (pid) kill(pid);
+        return Boolean(pid);
+      },
+      { everyMs: 100 },
+    );
   }
 
   async #stall(random: Random): Promise<void> {
     const connection = await random.pick(this.#clients).connection();
     connection.stopReading();
     // More than the pipes hold, so that the relay blocks.
-    const calls = this.#site.servers.slice(1, 4).map((server) => connection.call(server, { text: "stall", repeat: 100_000 }));
+    const calls = this.#site.servers
+      .slice(1, 4)
+      .map((server) => connection.call(server, { text: "stall", repeat: 100_000 }));
     await sleep(random.below(1000));
     connection.readOn();
     await Promise.all(calls);
@@ -77,7 +96,9 @@ export class Faults {
     // The hub looks at a client's queue when it has more for it, so the calls keep coming.
     for (const end = performance.now() + FLOOD_MS; performance.now() < end; await sleep(250)) {
       const repeat = calls.length < 4 ? 800_000 : 1;
-      calls.push(connection.call(random.pick(this.#site.servers.slice(1)), { text: "flood", repeat }));
+      calls.push(
+        connection.call(random.pick(this.#site.servers.slice(1)), { text: "flood", repeat }),
+      );
     }
     connection.readOn();
     await Promise.all(calls);
@@ -86,9 +107,9 @@ export class Faults {
   /** By Patchbay's own commands, and then as an editor would. */
   async #edit(random: Random): Promise<void> {
     const server = random.pick(this.#site.servers);
-      await this.#command("disable", server);
-      await this.#command("enable", server);
-      await until("room for the registry", () => !isDiskFull(() => this.#site.editEntry(server)));
+    await this.#command("disable", server);
+    await this.#command("enable", server);
+    await until("room for the registry", () => !isDiskFull(() => this.#site.editEntry(server)));
   }
 
   async #deleteSockets(): Promise<void> {
@@ -106,7 +127,10 @@ export class Faults {
     fill();
     // A log that rotates makes room.
     const refill = setInterval(fill, 50);
-    await Promise.all([sleep(500 + random.below(1500)), this.#command("add", "extra", "--force", "--", "true")]);
+    await Promise.all([
+      sleep(500 + random.below(1500)),
+      this.#command("add", "extra", "--force", "--", "true"),
+    ]);
     clearInterval(refill);
     rmSync(ballast);
   }
@@ -119,7 +143,6 @@ export class Faults {
       if (!/space/i.test((error as { stderr?: string }).stderr ?? "")) throw error;
     }
   }
-
 }
 
 function isDiskFull(write: () => void): boolean {

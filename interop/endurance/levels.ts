@@ -1,34 +1,40 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
+import { unlessGone } from "../support/files.ts";
 import { withDescendants } from "../support/processes.ts";
 import { until } from "../support/waiting.ts";
 
-/** What a hub at rest holds. */
-export interface Levels {
-  pid: number;
+export interface Inside {
   /** Of live objects, after a full collection. */
   heapBytes: number;
   threads: number;
-  descriptors: number;
-  /** Every process of the run but the driver, the hub and the relays: so orphans count too. */
-  processes: number;
+  /** The stacks and the histogram of classes, for whoever looks for a leak. */
+  details: string;
 }
 
-export async function levels(hub: number, relays: number[]): Promise<Levels & { histogram: string; stacks: string }> {
+export async function lookInside(hub: number): Promise<Inside> {
   const histogram = await diagnose(hub, "GC.class_histogram");
   const stacks = await diagnose(hub, "Thread.print");
+  const virtual = total(histogram, "objects", (type) => type === "java.lang.VirtualThread");
   return {
-    pid: hub,
-    heapBytes: Number(/^Total\s+\d+\s+(\d+)/m.exec(histogram)![1]),
-    threads: busyThreads(stacks) + instances(histogram, "java.lang.VirtualThread"),
-    descriptors: readdirSync(`/proc/${hub}/fd`).length,
-    processes: strays([hub, ...relays]).length,
-    histogram,
-    stacks,
+    // Fillers are the gaps that the collector has left.
+    heapBytes: total(histogram, "bytes", (type) => !type.includes("jdk.internal.vm.Filler")),
+    threads: busyThreads(stacks) + virtual,
+    details: stacks + histogram,
   };
 }
 
+/** What the hub has open, but for one descriptor on each log, which it opens on first use. */
+export function descriptors(hub: number): string[] {
+  const folder = `/proc/${hub}/fd`;
+  const open = readdirSync(folder).flatMap(
+    (fd) => unlessGone(() => readlinkSync(`${folder}/${fd}`)) ?? [],
+  );
+  return open.filter((target, at) => !/\.(log|jsonl)$/.test(target) || open.indexOf(target) < at);
+}
+
+/** Every process of the run but the driver and those expected, so orphans count too. */
 export function strays(expected: number[]): number[] {
   const known = new Set([1, process.pid, ...expected]);
   return withDescendants([1]).filter((pid) => !known.has(pid));
@@ -40,9 +46,17 @@ function busyThreads(stacks: string): number {
   return stacks.split("\n\n").filter((stack) => stack.startsWith('"') && !idler.test(stack)).length;
 }
 
-function instances(histogram: string, type: string): number {
-  const rows = histogram.split("\n").map((row) => row.trim().split(/\s+/));
-  return Number(rows.find((cells) => cells[3] === type)?.[1] ?? 0);
+function total(
+  histogram: string,
+  of: "objects" | "bytes",
+  counts: (type: string) => boolean,
+): number {
+  const rows = [...histogram.matchAll(/^ *\d+: +(?<objects>\d+) +(?<bytes>\d+) +(?<type>\S+)/gm)];
+  if (rows.length === 0) throw new Error(`Not a histogram of classes: ${histogram.slice(0, 200)}`);
+  return rows.reduce(
+    (sum, { groups }) => sum + (counts(groups!.type) ? Number(groups![of]) : 0),
+    0,
+  );
 }
 
 /** What `jcmd PID COMMAND` does, by HotSpot's attach socket. The image has no `jcmd`. */
@@ -52,7 +66,9 @@ async function diagnose(pid: number, command: string): Promise<string> {
     const request = `/tmp/.attach_pid${pid}`;
     writeFileSync(request, "");
     process.kill(pid, "SIGQUIT");
-    await until("the hub's attach socket", () => existsSync(path), { seconds: 30 }).finally(() => rmSync(request));
+    await until("the hub's attach socket", () => existsSync(path), { seconds: 30 }).finally(() =>
+      rmSync(request),
+    );
   }
   const socket = connect(path);
   socket.write(["1", "jcmd", command, "", "", ""].join("\0"));

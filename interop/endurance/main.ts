@@ -20,17 +20,21 @@ const USAGE = `usage: npm run endurance -- [--calls N] [--seed N] [--keep]
   --check  Judges the journals of an earlier run.
 example: npm run endurance -- --calls 1000000 --seed 7`;
 
-const SMALL: Plan = { seed: 1, calls: 500, clients: 3, servers: 2, patienceMs: 45_000 };
+const SMALL: Plan = { seed: 1, calls: 500, clients: 3, servers: 2, patienceMs: 6000 };
 
 function refuse(problem: string): never {
   console.error(`error: ${problem}\n${USAGE}`);
   process.exit(2);
 }
 
-function options(): Partial<Record<"calls" | "seed" | "plant" | "check", string> & Record<"keep" | "help", boolean>> {
+function options(): Partial<
+  Record<"calls" | "seed" | "plant" | "check", string> & Record<"keep" | "help", boolean>
+> {
   const [word, flag] = [{ type: "string" }, { type: "boolean" }] as const;
   try {
-    return parseArgs({ options: { calls: word, seed: word, plant: word, check: word, keep: flag, help: flag } }).values;
+    return parseArgs({
+      options: { calls: word, seed: word, plant: word, check: word, keep: flag, help: flag },
+    }).values;
   } catch (error) {
     refuse((error as Error).message);
   }

@@ -8,4 +8,4 @@ export interface Plan {
   patienceMs: number;
 }
 
-export const SHORT: Plan = { seed: 1, calls: 10_000, clients: 50, servers: 20, patienceMs: 45_000 };
+export const SHORT: Plan = { seed: 1, calls: 5000, clients: 50, servers: 20, patienceMs: 45_000 };

@@ -23,7 +23,11 @@ export class Saboteur implements Tap {
 
   sent(connection: Connection, line: string): void {
     const { id, method, params } = JSON.parse(line);
-    if (this.#plants.length > 0 && method === "tools/call" && params.arguments.delayMs === undefined) {
+    if (
+      this.#plants.length > 0 &&
+      method === "tools/call" &&
+      params.arguments.delayMs === undefined
+    ) {
       this.#requests.set(connection, (this.#requests.get(connection) ?? new Map()).set(id, line));
     }
     connection.write(line);
@@ -50,6 +54,12 @@ export class Saboteur implements Tap {
   #tear(): void {
     const state = join(this.#site.disk, "state");
     const names = readdirSync(state, { recursive: true, encoding: "utf8" });
-    truncateSync(join(state, names.find((name) => name.endsWith("hub.json"))!), 20);
+    truncateSync(
+      join(
+        state,
+        names.find((name) => name.endsWith("hub.json"))!,
+      ),
+      20,
+    );
   }
 }

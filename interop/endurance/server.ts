@@ -58,7 +58,8 @@ function work({ id, params }: Request): void {
   function finish(): void {
     delayed.delete(id);
     report(2);
-    if (!refuse) return reply(id, { content: [tag, output].map((part) => ({ type: "text", text: part })) });
+    if (!refuse)
+      return reply(id, { content: [tag, output].map((part) => ({ type: "text", text: part })) });
     console.error(`Refused ${tag}`);
     send({ id, error: { code: 1, message: "Refused as asked", data: { tag } } });
   }
@@ -88,7 +89,10 @@ function serve(request: Request): void {
 }
 
 note({ event: "started", server: name, edition: Number(process.env.EDITION) });
-process.stdin.on("data", lineReader((line) => serve(JSON.parse(line))));
+process.stdin.on(
+  "data",
+  lineReader((line) => serve(JSON.parse(line))),
+);
 // The hub may be gone.
 process.stdout.on("error", () => {});
 process.stderr.on("error", () => {});

@@ -18,7 +18,10 @@ export class Site {
   readonly journals: string;
   readonly disk = this.sandbox.folder("pb");
   readonly servers: string[];
-  readonly #script = plainScript(join(import.meta.dirname, "server.ts"), this.sandbox.folder("bin"));
+  readonly #script = plainScript(
+    join(import.meta.dirname, "server.ts"),
+    this.sandbox.folder("bin"),
+  );
   readonly #editions = new Map<string, number>();
 
   constructor(plan: Plan, journals: string) {

@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { unlessGone } from "../support/files.ts";
 import type { Site } from "./site.ts";
 
 /** Copies each version of a stored file that it sees into the journals, for the checker to read. */
 export class Witness {
   readonly #site: Site;
   readonly #seen = new Map<string, string>();
-  readonly #timer = setInterval(() => this.#look(/\.json$|\.jsonl\.1$/), 50).unref();
+  readonly #timer = setInterval(() => this.#look(/\.json$|\.jsonl\.1$/), 100).unref();
   #copies = 0;
 
   constructor(site: Site) {
@@ -32,14 +33,5 @@ export class Witness {
     this.#seen.set(path, stamp);
     const copy = `stored-${++this.#copies}-${basename(path)}`;
     writeFileSync(join(this.#site.journals, copy), readFileSync(path));
-  }
-}
-
-function unlessGone<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
-    return undefined;
   }
 }

@@ -11,7 +11,10 @@ export function checkCalls(folder: string, patienceMs: number, findings: Finding
   const runs = new Map<string, Entry>();
   for (const [, text] of files(folder, "server-")) {
     for (const entry of entries(text)) {
-      if (entry.event === "started") findings.count(entry.edition ? "server starts after an edit" : "server starts before an edit");
+      if (entry.event === "started")
+        findings.count(
+          entry.edition ? "server starts after an edit" : "server starts before an edit",
+        );
       if (entry.event !== "ran") continue;
       if (runs.has(entry.tag!)) findings.violation("replayed", `${entry.tag} ran twice`);
       runs.set(entry.tag!, entry);
@@ -52,7 +55,8 @@ class ConnectionCheck {
         break;
       case "progress":
         this.#findings.count("progress reports");
-        if (this.#requests.get(entry.token)?.sent.tag !== entry.tag) this.#report("misrouted", entry);
+        if (this.#requests.get(entry.token)?.sent.tag !== entry.tag)
+          this.#report("misrouted", entry);
         break;
       case "result":
       case "error":

@@ -48,7 +48,8 @@ export function check(folder: string): Verdict {
   checkLevels(all("levels"), findings);
   checkRigour(Number(plan.calls), findings);
   const [stopped] = all("stopped");
-  if (stopped?.processes !== 0) findings.violation("leaked", `processes after the hub's stop: ${stopped?.processes}`);
+  if (stopped?.processes !== 0)
+    findings.violation("leaked", `processes after the hub's stop: ${stopped?.processes}`);
   return { findings, levels: all("levels") };
 }
 

@@ -23,11 +23,22 @@ export function* files(folder: string, prefix: string): Generator<[name: string,
 
 /** Without a last line that a kill has cut short. */
 export function entries(text: string): Entry[] {
-  return text.split("\n").slice(0, -1).map((line) => JSON.parse(line));
+  return text
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
 }
 
 export type Kind =
-  | "lost" | "doubled" | "misrouted" | "replayed" | "torn" | "altered" | "dropped" | "leaked" | "feeble";
+  | "lost"
+  | "doubled"
+  | "misrouted"
+  | "replayed"
+  | "torn"
+  | "altered"
+  | "dropped"
+  | "leaked"
+  | "feeble";
 
 /** What was broken, and counts of what happened. */
 export class Findings {

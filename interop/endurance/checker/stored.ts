@@ -9,7 +9,10 @@ export function checkStoredFiles(folder: string, servers: number, findings: Find
     const torn = documents.find((document) => parse(document)?.version === undefined);
     if (torn !== undefined) {
       findings.violation("torn", `${name}: ${JSON.stringify(torn.slice(0, 200))}`);
-    } else if (name.endsWith("mcp_servers.json") && Object.keys(parse(text)?.servers ?? {}).length < servers) {
+    } else if (
+      name.endsWith("mcp_servers.json") &&
+      Object.keys(parse(text)?.servers ?? {}).length < servers
+    ) {
       findings.violation("torn", `${name} has lost servers`);
     }
   }
