@@ -1,6 +1,6 @@
 import { figure, moreIsBetter, type Row } from "../row.ts";
 
-const PANEL = 470;
+const PANEL = 490;
 const NAMES = 185;
 const BARS = 185;
 const LINE = 17;
