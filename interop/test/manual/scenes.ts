@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import { IMAGE, type Reader } from "./reader.ts";
+
+/** What a page takes for granted. */
+interface Scene {
+  prepare?(reader: Reader): void | Promise<void>;
+  /** The answer to each question. With one, the page's blocks run at a terminal. */
+  typed?: string;
+}
+
+const PATCHBAY = join(IMAGE, "bin/patchbay");
+const MEMORY = { command: "npx", args: ["-y", "@modelcontextprotocol/server-memory"] };
+
+/** Registers the reference memory server under each name. */
+function servers(...names: string[]): Scene {
+  const registry = { version: 1, servers: Object.fromEntries(names.map((name) => [name, MEMORY])) };
+  return { prepare: (reader) => reader.write("home/.config/patchbay/mcp_servers.json", registry) };
+}
+
+function cursor(reader: Reader): void {
+  reader.write("home/.cursor/mcp.json", { mcpServers: { notes: MEMORY } });
+}
+
+function plugin(reader: Reader, folder: string, name: string): void {
+  reader.write(`${folder}/.claude-plugin/plugin.json`, { name });
+  reader.write(`${folder}/skills/review/SKILL.md`, "---\ndescription: Reviews.\n---\nRead it.\n");
+}
+
+/** A local repository stands in for the one that the page names. */
+async function marketplace(reader: Reader): Promise<void> {
+  const plugins = [{ name: "commit-commands", source: "./commit" }];
+  reader.write("market/.claude-plugin/marketplace.json", { name: "market", plugins });
+  plugin(reader, "market/commit", "commit-commands");
+  const script = `cd ../market
+    git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm Add
+    git config --global "url.file://$PWD.insteadOf" https://github.com/anthropics/claude-plugins-official`;
+  await reader.run({ place: "the marketplace", script });
+}
+
+const SCENES: Record<string, Scene> = {
+  "README.md": {
+    typed: "y",
+    prepare(reader) {
+      // A clone whose image is built. The page itself puts the command on the PATH.
+      reader.link("project/patchbay", PATCHBAY);
+      reader.link("project/mcp-app/target/image", IMAGE);
+      cursor(reader);
+    },
+  },
+  "docs/commands.md": servers("memory"),
+  "docs/plugin-library.md": { prepare: (reader) => plugin(reader, "project/my-plugin", "mine") },
+  "docs/plugins.md": {
+    typed: "y",
+    async prepare(reader) {
+      plugin(reader, "project/my-plugin", "mine");
+      await marketplace(reader);
+    },
+  },
+  "docs/profiles.md": servers("github", "files"),
+  "docs/search.md": servers("files"),
+  "docs/secrets.md": {
+    typed: "a-made-up-key",
+    prepare: (reader) => reader.program("gh", "echo a-made-up-token"),
+  },
+  "docs/sessions.md": {
+    prepare: (reader) =>
+      reader.run({
+        place: "the session",
+        script: `patchbay session --name notes -- npx ${MEMORY.args.join(" ")}`,
+        runsOnAfter: "slot",
+      }),
+  },
+  "docs/setup.md": {
+    typed: "y",
+    prepare(reader) {
+      cursor(reader);
+      reader.write("project/old-laptop/mcp.json", { mcpServers: { old: { command: "old" } } });
+      reader.program("pbpaste", `echo '{"mcpServers": {"pasted": {"command": "pasted"}}}'`);
+    },
+  },
+  "docs/wrappers.md": servers("memory"),
+};
+
+/** Sets the scene of a page, and returns what its reader types. */
+export async function setScene(page: string, reader: Reader): Promise<string | undefined> {
+  if (page !== "README.md") reader.link("home/.local/bin/patchbay", PATCHBAY);
+  await SCENES[page]?.prepare?.(reader);
+  return SCENES[page]?.typed;
+}
