@@ -132,6 +132,10 @@ describe("this check", () => {
 
   it("finds a missing file or anchor", () => {
     const page = parsePage("page.md", "# It's\n[a](#its) [b](#no) [c](no.md) [d](README.md#no)");
-    assert.deepEqual(brokenLinks(page), ["page.md: #no", "page.md: no.md", "page.md: README.md#no"]);
+    assert.deepEqual(brokenLinks(page), [
+      "page.md: #no",
+      "page.md: no.md",
+      "page.md: README.md#no",
+    ]);
   });
 });
