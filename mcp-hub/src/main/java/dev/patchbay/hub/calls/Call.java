@@ -208,9 +208,11 @@ public final class Call {
     if (!open) {
       return;
     }
-    end(response);
+    end();
     Message edited = response;
+    // The call has ended, so nothing else would answer it if this threw.
     try {
+      observe(response);
       for (UnaryOperator<Message> edit : edits) {
         edited = edit.apply(edited);
       }
@@ -218,7 +220,10 @@ public final class Call {
       edited =
           Message.error(
               id, ErrorCodes.INTERNAL_ERROR, "Patchbay refused the answer: " + e.getMessage());
+    } catch (RuntimeException e) {
+      edited = Control.error(id, ErrorCodes.INTERNAL_ERROR, ownFault(e));
     }
+    observe(edited);
     responder.respond(edited.withId(id));
   }
 
@@ -231,9 +236,13 @@ public final class Call {
     } catch (JsonException e) {
       fail(ErrorCodes.INVALID_REQUEST, "Patchbay refused the message: " + e.getMessage());
     } catch (RuntimeException e) {
-      LOG.error("{} failed in the hub", Json.of(method()), e);
-      fail(new Problem("internal_error", "the hub failed on this call", "see: patchbay logs"));
+      fail(ownFault(e));
     }
+  }
+
+  private Problem ownFault(RuntimeException cause) {
+    LOG.error("{} failed in the hub", Json.of(method), cause);
+    return new Problem("internal_error", "the hub failed on this call", "see: patchbay logs");
   }
 
   /** Sends the caller something that belongs to this call. */
@@ -252,7 +261,8 @@ public final class Call {
   public void cancel(Message notification) {
     if (open) {
       recall(notification);
-      end(null);
+      end();
+      observe(null);
       responder.dropped();
     }
   }
@@ -280,12 +290,17 @@ public final class Call {
         Methods.CANCELLED, Json.object().with("requestId", id).with("reason", reason));
   }
 
-  private void end(@Nullable Message response) {
+  private void end() {
     open = false;
     release();
     cleanups.forEach(Runnable::run);
+  }
+
+  /** An observer that could not read the response is still there to hear of its refusal. */
+  private void observe(@Nullable Message response) {
     if (observer != null) {
       observer.accept(response);
+      observer = null;
     }
   }
 

@@ -1,0 +1,53 @@
+package dev.patchbay.hub.calls;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.patchbay.hub.audit.AuditLog;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.rpc.Message;
+import dev.patchbay.protocol.stream.Budget;
+import dev.patchbay.protocol.stream.FrameReader;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CallTest {
+
+  private final List<Message> responses = new ArrayList<>();
+  private final List<String> outcomes = new ArrayList<>();
+  private final Call call =
+      new Call(
+          Message.request(Json.of(7), "tools/call", Json.object()),
+          responses::add,
+          Budget.unlimited());
+
+  @Test
+  void aResultTooWideToAuditIsRefusedAndPutOnRecord() {
+    call.onOutcome(response -> outcomes.add(AuditLog.outcomeOf(response)));
+    String line = "{\"id\":1,\"result\":{" + "\"a\":0,".repeat(250_000) + "\"a\":0}}";
+
+    call.answer((Message) FrameReader.decode(line.getBytes(StandardCharsets.UTF_8)));
+
+    assertThat(responses).hasSize(1);
+    assertThat(responses.getFirst().id()).isEqualTo(Json.of(7));
+    assertThat(responses.getFirst().error().get("message").text()).contains("250000 entries");
+    assertThat(outcomes).containsExactly("failed");
+  }
+
+  @Test
+  void anEditThatThrowsStillLeavesOneAnswerAndOneRecord() {
+    call.onOutcome(response -> outcomes.add(AuditLog.outcomeOf(response)));
+    call.onResult(
+        result -> {
+          throw new IllegalStateException("planted");
+        });
+
+    call.succeed(Json.object());
+
+    assertThat(responses).hasSize(1);
+    assertThat(responses.getFirst().error().get("data").get("code").text())
+        .isEqualTo("internal_error");
+    assertThat(outcomes).containsExactly("ok");
+  }
+}
