@@ -128,7 +128,11 @@ public final class Session {
   }
 
   private void handle(Call call) {
-    if (Chores.covers(call, attach)) {
+    if (closed) {
+      // Over a front a request can race with the end, and would bind servers that nobody lets go
+      // of.
+      call.fail(new Problem("client_closed", "the conversation has ended", "connect again"));
+    } else if (Chores.covers(call, attach)) {
       actAsCommand();
       new Chores(bindings, hub).handle(call);
     } else if (Meta.isStateless(call.params()) || call.method().equals(Methods.DISCOVER)) {
