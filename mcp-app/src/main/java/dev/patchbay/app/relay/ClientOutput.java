@@ -3,14 +3,17 @@ package dev.patchbay.app.relay;
 import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.stream.FrameWriter;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 
 /** The relay's standard output. Any thread may write; its monitor keeps lines whole. */
 final class ClientOutput {
-  private final FrameWriter writer = new FrameWriter(new FileOutputStream(FileDescriptor.out));
+  private final FrameWriter writer;
+
+  ClientOutput(OutputStream out) {
+    this.writer = new FrameWriter(out);
+  }
 
   /** Writes a line. If the client has closed its end, the relay has no purpose left and exits. */
   synchronized void send(Json line) {

@@ -72,6 +72,13 @@ final class Downstream extends Thread {
       synchronized (sending) {
         ended = true;
       }
+      mourn();
+    }
+  }
+
+  /** Under the output's lock, so that the relay cannot exit with these calls unanswered. */
+  private void mourn() {
+    synchronized (client) {
       // A hub that closes in order has first answered every call that it began.
       for (Message message :
           memory.hubEnded(lastWord.isPresent() ? Control.notStarted() : Control.hubLost())) {

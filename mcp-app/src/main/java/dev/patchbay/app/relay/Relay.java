@@ -17,6 +17,7 @@ import dev.patchbay.protocol.stream.Budget;
 import dev.patchbay.protocol.stream.FrameReader;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ public final class Relay {
   private final HubLocator locator;
   private final Attach attach;
   private final Memory memory = new Memory();
-  private final ClientOutput client = new ClientOutput();
+  private final ClientOutput client = new ClientOutput(new FileOutputStream(FileDescriptor.out));
   private Path launcher;
   private @Nullable Downstream hub;
   private boolean wantsHub;
@@ -109,7 +110,7 @@ public final class Relay {
         requests.add(message);
       }
     }
-    Problem problem = Control.hubLost();
+    Problem problem = Control.notStarted();
     try {
       for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         // Only a request is worth a new hub: all else concerns the old one, or is restored anyway.
