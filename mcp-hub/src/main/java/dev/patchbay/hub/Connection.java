@@ -227,7 +227,7 @@ final class Connection implements Peer, Responder {
     if (!outbox.offer(json)) {
       drop("its queue is full");
     } else if (hub.budget().exceeded()) {
-      server.shedLoad();
+      server.connections().shedLoad();
     }
   }
 

@@ -2,7 +2,6 @@ package dev.patchbay.hub;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
-import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.api.ipc.IpcProvider;
 import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.control.Attach;
@@ -22,11 +21,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +38,6 @@ public final class HubServer {
   private static final Duration OBSERVE_EVERY = Duration.ofSeconds(5);
   private static final Duration UNUSED_EXIT = Duration.ofMinutes(30);
   private static final Duration LOCK_PATIENCE = Duration.ofSeconds(1);
-  private static final Duration FAREWELL = Duration.ofMillis(500);
 
   private final HubSettings settings;
   private final String address;
@@ -53,7 +48,7 @@ public final class HubServer {
   private final Monitor monitor;
   private final Doorway doorway;
   private final NetworkClients network;
-  private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
+  private final Connections connections;
   private @Nullable String closing;
   private @Nullable String successor;
   private boolean outdated;
@@ -72,7 +67,13 @@ public final class HubServer {
     this.monitor = hub.monitor();
     this.lastUse = monitor.now();
     this.network = new NetworkClients(hub, settings, this::status);
-    this.doorway = new Doorway(ipc, address, files.address(), this::serve);
+    this.connections = new Connections(hub.budget());
+    this.doorway =
+        new Doorway(
+            ipc,
+            address,
+            files.address(),
+            socket -> connections.serve(new Connection(socket, this, hub)));
   }
 
   /**
@@ -196,7 +197,7 @@ public final class HubServer {
     network.sweep();
     hub.sweep();
     synchronized (monitor) {
-      connections.forEach(Connection::sweep);
+      connections.sweep();
       if (!hub.isUnused()) {
         lastUse = monitor.now();
       }
@@ -222,7 +223,7 @@ public final class HubServer {
               "the hub was stopped while this call was in flight",
               "the call may have had effects, so check before you repeat it");
       Json lastWord = Json.object().with("reason", reason).with("launcher", successor);
-      connections.forEach(connection -> connection.dismiss(problem, lastWord));
+      connections.dismiss(problem, lastWord);
       monitor.changed();
     }
   }
@@ -234,29 +235,8 @@ public final class HubServer {
       doorway.close();
     } finally {
       hub.shutDown();
-      for (Connection connection : connections) {
-        connection.awaitEnd(FAREWELL);
-      }
+      connections.awaitEnd();
     }
-  }
-
-  private void serve(IpcConnection socket) {
-    Connection connection = new Connection(socket, this, hub);
-    connections.add(connection);
-    Thread.ofPlatform()
-        .daemon()
-        .name("client-in")
-        .start(
-            () -> {
-              try {
-                connection.run();
-                connection.awaitEnd(FAREWELL);
-              } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-              } finally {
-                connections.remove(connection);
-              }
-            });
   }
 
   /** Refuses a command that means another home's hub. Two homes can share a socket directory. */
@@ -307,17 +287,8 @@ public final class HubServer {
         0, settings.folders().home(), settings.variables(), Selection.ALL, false, Json.MISSING);
   }
 
-  /**
-   * Disconnects the client that is furthest behind, if clients' queues are what fills the budget.
-   */
-  void shedLoad() {
-    long queued = connections.stream().mapToLong(Connection::backlog).sum();
-    if (queued > hub.budget().used() / 2) {
-      connections.stream()
-          .max(Comparator.comparingLong(Connection::backlog))
-          .ifPresent(
-              slowest -> slowest.drop("the hub's buffers are full and it is furthest behind"));
-    }
+  Connections connections() {
+    return connections;
   }
 
   Json status() {

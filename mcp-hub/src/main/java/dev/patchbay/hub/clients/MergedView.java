@@ -1,17 +1,13 @@
 package dev.patchbay.hub.clients;
 
 import dev.patchbay.api.PatchbayException;
-import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.control.Instructions;
-import dev.patchbay.hub.control.Names;
 import dev.patchbay.hub.control.ToolMode;
 import dev.patchbay.hub.extras.ClientSkills;
 import dev.patchbay.hub.ondemand.OnDemandTools;
 import dev.patchbay.persist.registry.Profile;
-import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
-import dev.patchbay.protocol.mcp.Apps;
 import dev.patchbay.protocol.mcp.ListKind;
 import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.mcp.ProtocolVersion;
@@ -42,6 +38,7 @@ final class MergedView implements View {
   private final Bindings bindings;
   private final Surroundings hub;
   private final MergedLists lists;
+  private final NameRoutes names;
   private final ResourceRoutes resources;
 
   /** Null for a client that is given all tools. */
@@ -52,6 +49,7 @@ final class MergedView implements View {
     this.bindings = bindings;
     this.hub = hub;
     this.lists = new MergedLists(session, bindings, hub);
+    this.names = new NameRoutes(bindings, lists, this::send);
     this.resources = new ResourceRoutes(bindings);
     ToolMode mode = session.attach().selection().tools();
     this.onDemand =
@@ -140,7 +138,8 @@ final class MergedView implements View {
         }
       }
       case Methods.GET_PROMPT ->
-          byName(call, ListKind.PROMPTS, params.get("name"), own -> call.setParam("name", own));
+          names.route(
+              call, ListKind.PROMPTS, params.get("name"), own -> call.setParam("name", own));
       case Methods.READ_RESOURCE, Methods.SUBSCRIBE, Methods.UNSUBSCRIBE ->
           byUri(call, params.get("uri"), own -> call.setParam("uri", own));
       case Methods.COMPLETE -> complete(call, params.get("ref"));
@@ -167,7 +166,7 @@ final class MergedView implements View {
       }
       return;
     }
-    byName(call, ListKind.TOOLS, name, own -> call.setParam("name", own));
+    names.route(call, ListKind.TOOLS, name, own -> call.setParam("name", own));
   }
 
   private void complete(Call call, Json ref) {
@@ -178,7 +177,7 @@ final class MergedView implements View {
                 ? Message.result(response.id(), Json.parse("{\"completion\":{\"values\":[]}}"))
                 : response);
     if (ref.get("type").text("").equals("ref/prompt")) {
-      byName(
+      names.route(
           call,
           ListKind.PROMPTS,
           ref.get("name"),
@@ -186,70 +185,6 @@ final class MergedView implements View {
     } else {
       byUri(call, ref.get("uri"), own -> call.setParam("ref", ref.with("uri", own)));
     }
-  }
-
-  private void byName(Call call, ListKind kind, Json name, Consumer<Json> rename) {
-    String shown = name.text("");
-    Runnable route = () -> routeName(call, kind, shown, rename);
-    if (Names.mayBeShortened(shown)) {
-      // Only a catalog can turn a hash back into a name.
-      lists.whenKnown(
-          call,
-          bindings.all().stream().filter(b -> Names.mayBelongTo(shown, b.name())).toList(),
-          route);
-    } else {
-      route.run();
-    }
-  }
-
-  private void routeName(Call call, ListKind kind, String shown, Consumer<Json> rename) {
-    if (Names.mayBeShortened(shown)) {
-      for (Binding binding : bindings.all()) {
-        List<Json> items =
-            Names.mayBelongTo(shown, binding.name()) ? binding.items(kind) : List.of();
-        for (Json item : items) {
-          if (Names.shown(binding.name(), item.get("name").text("")).equals(shown)) {
-            rename.accept(item.get("name"));
-            send(call, binding);
-            return;
-          }
-        }
-      }
-    }
-    // A name that the catalog lacks still goes to its server, which may have gained it since.
-    int cut = shown.indexOf(ServerName.SEPARATOR);
-    List<Binding> apps = cut < 0 && kind == ListKind.TOOLS ? appsWithTool(shown) : List.of();
-    if (apps.size() == 1) {
-      send(call, apps.getFirst());
-      return;
-    }
-    // A skill's prompt is named after its plugin, which need not be a server.
-    if (cut < 0 || (kind == ListKind.PROMPTS && bindings.isUnknown(shown.substring(0, cut)))) {
-      call.fail(
-          ErrorCodes.INVALID_PARAMS,
-          new Problem(
-              "unknown_name",
-              "nothing is named " + Json.of(shown),
-              "use a name from " + kind.method() + ", of the form SERVER__NAME"));
-      return;
-    }
-    Binding binding = bindings.require(shown.substring(0, cut), call);
-    if (binding != null) {
-      rename.accept(Json.of(shown.substring(cut + ServerName.SEPARATOR.length())));
-      send(call, binding);
-    }
-  }
-
-  /** An app calls its own server's tools by their own names, and its host passes those on. */
-  private List<Binding> appsWithTool(String own) {
-    return bindings.all().stream()
-        .filter(
-            b -> b.items(ListKind.TOOLS).stream().anyMatch(tool -> Apps.resourceOf(tool) != null))
-        .filter(
-            b ->
-                b.items(ListKind.TOOLS).stream()
-                    .anyMatch(tool -> own.equals(tool.get("name").text())))
-        .toList();
   }
 
   private void byUri(Call call, Json uri, Consumer<Json> rename) {

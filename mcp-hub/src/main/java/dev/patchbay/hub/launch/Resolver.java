@@ -10,7 +10,6 @@ import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.registry.Scope;
 import dev.patchbay.persist.registry.ServerEntry;
-import dev.patchbay.persist.registry.Template;
 import dev.patchbay.protocol.json.Json;
 import java.io.File;
 import java.net.URI;
@@ -19,10 +18,10 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what one registry entry means for one client. */
@@ -38,7 +37,7 @@ public final class Resolver {
   private final Path home;
   private final SecretValues secrets;
   private final @Nullable String identity;
-  private final List<Map.Entry<String, String>> sensitive = new ArrayList<>();
+  private final Expansion values;
 
   /** {@code identity} is that of the first resolution, if this is the second. */
   private Resolver(
@@ -54,6 +53,7 @@ public final class Resolver {
     this.home = home;
     this.secrets = secrets;
     this.identity = identity;
+    this.values = new Expansion(entry, client, project, home, secrets);
   }
 
   /** Fills in the entry's variables and finds its program. Starts nothing, and asks no store. */
@@ -95,7 +95,8 @@ public final class Resolver {
         case ServerEntry.Remote remote -> endpoint(remote);
       };
     } catch (InvalidPathException e) {
-      throw failure("invalid_entry", "a path in its entry is not valid here", "correct the entry");
+      throw new PatchbayException(
+          "invalid_entry", "a path in its entry is not valid here", "correct the entry");
     }
   }
 
@@ -106,18 +107,15 @@ public final class Resolver {
   }
 
   private Launch launch(ServerEntry.Program program) throws PatchbayException {
-    Map<String, String> own = expandAll(program.env());
-    sensitive.addAll(own.entrySet());
-    Map<String, String> environment = BaseEnvironment.from(client);
-    environment.putIfAbsent(HOME, home.toString());
-    environment.put("PATH", BaseEnvironment.searchPath(program.path(), client));
+    Map<String, String> own = values.expandAll(program.env());
+    Map<String, String> environment = inherited(program);
     environment.putAll(own);
 
     Path directory = directory(program);
     List<String> command = new ArrayList<>();
     command.add(executable(program, new Variables(environment), directory).toString());
     for (String arg : program.args()) {
-      command.add(expand(arg));
+      command.add(values.expand(arg));
     }
     String digest =
         Digest.of(
@@ -131,21 +129,18 @@ public final class Resolver {
         environment,
         directory,
         requireNonNullElse(identity, digest),
-        Secrets.of(command, sensitive).and(secrets.known()),
+        toMask(command, own.entrySet()),
         seal(digest));
   }
 
   private Launch launchElsewhere(ServerEntry.Program program) throws PatchbayException {
-    Map<String, String> own = expandAll(program.env());
-    sensitive.addAll(own.entrySet());
-    List<String> command = new ArrayList<>(List.of(expand(withoutSecrets(program.command()))));
+    Map<String, String> own = values.expandAll(program.env());
+    List<String> command = new ArrayList<>(List.of(values.expandPublic(program.command())));
     for (String arg : program.args()) {
-      command.add(expand(arg));
+      command.add(values.expand(arg));
     }
-    String directory = expand(withoutSecrets(program.cwd()));
-    Map<String, String> login = BaseEnvironment.from(client);
-    login.putIfAbsent(HOME, home.toString());
-    login.put("PATH", BaseEnvironment.searchPath(program.path(), client));
+    String directory = values.expandPublic(program.cwd());
+    Map<String, String> login = inherited(program);
     client.get("KRB5CCNAME").ifPresent(tickets -> login.put("KRB5CCNAME", tickets));
     String digest =
         Digest.of(
@@ -162,25 +157,26 @@ public final class Resolver {
         directory,
         login,
         requireNonNullElse(identity, digest),
-        Secrets.of(command, sensitive).and(secrets.known()),
+        toMask(command, own.entrySet()),
         seal(digest));
   }
 
   private Endpoint endpoint(ServerEntry.Remote remote) throws PatchbayException {
-    String address = expand(remote.url());
+    String address = values.expand(remote.url());
     // A secret may be any part of the address, or all of it.
     URI url = secrets.hasStoodIn() ? SEALED : url(address);
-    Map<String, String> headers = expandAll(remote.headers());
-    Map<String, String> oauth = expandAll(remote.oauth());
-    sensitive.addAll(headers.entrySet());
+    Map<String, String> headers = values.expandAll(remote.headers());
+    Map<String, String> oauth = values.expandAll(remote.oauth());
+    List<Map.Entry<String, String>> sensitive = new ArrayList<>(headers.entrySet());
     sensitive.add(Map.entry("clientSecret", oauth.getOrDefault("clientSecret", "")));
     if (headers.values().stream().anyMatch(value -> !value.matches("[\\t -~]*"))) {
-      throw failure(
+      throw new PatchbayException(
           "invalid_entry",
           "a header holds a line break or a character outside ASCII",
           "correct the header, or the variable or secret that it reads");
     }
-    Path caFile = remote.caFile().isEmpty() ? null : home.resolve(expandPath(remote.caFile()));
+    Path caFile =
+        remote.caFile().isEmpty() ? null : home.resolve(values.expandPath(remote.caFile()));
     String digest =
         Digest.of(
             List.of(
@@ -195,11 +191,24 @@ public final class Resolver {
         caFile,
         oauth,
         requireNonNullElse(identity, digest),
-        Secrets.of(List.of(address), sensitive).and(secrets.known()),
+        toMask(List.of(address), sensitive),
         seal(digest));
   }
 
-  private URI url(String address) throws PatchbayException {
+  private Map<String, String> inherited(ServerEntry.Program program) {
+    Map<String, String> variables = BaseEnvironment.from(client);
+    variables.putIfAbsent(HOME, home.toString());
+    variables.put("PATH", BaseEnvironment.searchPath(program.path(), client));
+    return variables;
+  }
+
+  private Secrets toMask(List<String> words, Collection<Map.Entry<String, String>> settings) {
+    List<Map.Entry<String, String>> named = new ArrayList<>(values.used());
+    named.addAll(settings);
+    return Secrets.of(words, named).and(secrets.known());
+  }
+
+  private static URI url(String address) throws PatchbayException {
     try {
       URI url = new URI(address);
       if (url.getHost() != null && address.matches("(?i)https?://.*")) {
@@ -208,23 +217,15 @@ public final class Resolver {
     } catch (URISyntaxException quotesTheAddress) {
       // It may hold a secret, so the complaint below stands in.
     }
-    throw failure(
+    throw new PatchbayException(
         "invalid_entry", "its \"url\" is not an http or https address", "correct the entry");
-  }
-
-  private Map<String, String> expandAll(Map<String, String> templates) throws PatchbayException {
-    Map<String, String> values = new TreeMap<>();
-    for (Map.Entry<String, String> template : templates.entrySet()) {
-      values.put(template.getKey(), expand(template.getValue()));
-    }
-    return values;
   }
 
   private Path directory(ServerEntry.Program program) throws PatchbayException {
     Path usual = project == null || entry.scope() == Scope.SHARED ? home : project;
-    Path directory = usual.resolve(expandPath(program.cwd())).normalize();
+    Path directory = usual.resolve(values.expandPath(program.cwd())).normalize();
     if (!Files.isDirectory(directory)) {
-      throw failure(
+      throw new PatchbayException(
           "missing_directory",
           "its working directory "
               + (program.cwd().isEmpty() ? usual : program.cwd())
@@ -236,7 +237,7 @@ public final class Resolver {
 
   private Path executable(ServerEntry.Program program, Variables environment, Path directory)
       throws PatchbayException {
-    String command = expandPath(program.command());
+    String command = values.expandPath(program.command());
     Optional<Path> found = Program.find(command, environment, directory);
     if (found.isPresent()) {
       return found.get();
@@ -246,14 +247,14 @@ public final class Resolver {
     String shown = program.command().strip().replaceFirst("(?s)\\s.*", " ...");
     String add = "patchbay add " + entry.name() + " --force -- ";
     if (direct && Files.exists(directory.resolve(command))) {
-      throw failure(
+      throw new PatchbayException(
           "command_not_found",
           shown + " is not an executable file",
           WINDOWS
               ? "name the .exe or .cmd that runs it: " + add + "PROGRAM " + shown
               : "chmod +x " + shown);
     }
-    throw failure(
+    throw new PatchbayException(
         "command_not_found",
         shown + (direct ? " does not exist" : " is not on its PATH"),
         command.strip().contains(" ")
@@ -263,78 +264,5 @@ public final class Resolver {
                 + "/full/path/to/"
                 + shown.substring(shown.lastIndexOf('/') + 1)
                 + " ...");
-  }
-
-  private static String withoutSecrets(String template) throws PatchbayException {
-    if (!Template.secrets(template).isEmpty()) {
-      throw failure(
-          "invalid_entry",
-          "it has a secret in its \"command\", \"cwd\" or \"caFile\", which logs and errors show",
-          "use the secret in \"env\" or \"headers\"");
-    }
-    return template;
-  }
-
-  private String expandPath(String path) throws PatchbayException {
-    String template = withoutSecrets(path);
-    boolean inHome =
-        template.equals("~")
-            || template.startsWith("~/")
-            || template.startsWith("~" + File.separator);
-    return inHome ? home + expand(template.substring(1)) : expand(template);
-  }
-
-  private String expand(String template) throws PatchbayException {
-    return Template.expand(template, this::valueOf);
-  }
-
-  private String valueOf(String name, @Nullable String fallback) throws PatchbayException {
-    if (name.equals(Template.PROJECT)) {
-      return projectOr(fallback);
-    }
-    if (name.startsWith(Template.SECRET)) {
-      return secrets.of(name.substring(Template.SECRET.length()), fallback);
-    }
-    String value = client.get(name).orElse(entry.saved().get(name));
-    if (value != null) {
-      sensitive.add(Map.entry(name, value));
-      return value;
-    }
-    if (fallback == null) {
-      throw failure(
-          "missing_variable",
-          "it uses ${" + name + "}, which this client does not set",
-          name.equals("workspaceFolder")
-              ? "write ${project} for the client's project folder"
-              : "set "
-                  + name
-                  + " for the client, or store it by repeating \"patchbay add\" with --force --save-env");
-    }
-    return fallback;
-  }
-
-  private String projectOr(@Nullable String fallback) throws PatchbayException {
-    String on = entry.target() instanceof ServerEntry.Program program ? program.on() : "";
-    if (project != null && on.isEmpty()) {
-      return project.toString();
-    }
-    if (fallback != null) {
-      return fallback;
-    }
-    if (!on.isEmpty()) {
-      throw failure(
-          "no_project",
-          "it uses ${project}, which means nothing in environment " + Json.of(on),
-          "write the folder's path on that machine");
-    }
-    throw failure(
-        "no_project",
-        "it uses ${project}, and this client is in no project (/, the home folder and a"
-            + " client's own settings folder never count as one)",
-        "start the client in a project's folder, or name one: --project DIR, or over HTTP the header Patchbay-Project");
-  }
-
-  private static PatchbayException failure(String code, String cause, String fix) {
-    return new PatchbayException(code, cause, fix);
   }
 }

@@ -1,0 +1,82 @@
+package dev.patchbay.hub.clients;
+
+import dev.patchbay.api.Problem;
+import dev.patchbay.hub.calls.Call;
+import dev.patchbay.hub.control.Names;
+import dev.patchbay.persist.registry.ServerName;
+import dev.patchbay.protocol.json.Json;
+import dev.patchbay.protocol.mcp.Apps;
+import dev.patchbay.protocol.mcp.ListKind;
+import dev.patchbay.protocol.rpc.ErrorCodes;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** Finds the server behind a tool's or a prompt's name, for one client. Guarded by the monitor. */
+record NameRoutes(Bindings bindings, MergedLists lists, BiConsumer<Call, Binding> send) {
+
+  /** Sends a call on, after {@code rename} has given it the name that its server knows. */
+  void route(Call call, ListKind kind, Json name, Consumer<Json> rename) {
+    String shown = name.text("");
+    Runnable onward = () -> routeName(call, kind, shown, rename);
+    if (Names.mayBeShortened(shown)) {
+      // Only a catalog can turn a hash back into a name.
+      lists.whenKnown(
+          call,
+          bindings.all().stream().filter(b -> Names.mayBelongTo(shown, b.name())).toList(),
+          onward);
+    } else {
+      onward.run();
+    }
+  }
+
+  private void routeName(Call call, ListKind kind, String shown, Consumer<Json> rename) {
+    if (Names.mayBeShortened(shown)) {
+      for (Binding binding : bindings.all()) {
+        List<Json> items =
+            Names.mayBelongTo(shown, binding.name()) ? binding.items(kind) : List.of();
+        for (Json item : items) {
+          if (Names.shown(binding.name(), item.get("name").text("")).equals(shown)) {
+            rename.accept(item.get("name"));
+            send.accept(call, binding);
+            return;
+          }
+        }
+      }
+    }
+    // A name that the catalog lacks still goes to its server, which may have gained it since.
+    int cut = shown.indexOf(ServerName.SEPARATOR);
+    List<Binding> apps = cut < 0 && kind == ListKind.TOOLS ? appsWithTool(shown) : List.of();
+    if (apps.size() == 1) {
+      send.accept(call, apps.getFirst());
+      return;
+    }
+    // A skill's prompt is named after its plugin, which need not be a server.
+    if (cut < 0 || (kind == ListKind.PROMPTS && bindings.isUnknown(shown.substring(0, cut)))) {
+      call.fail(
+          ErrorCodes.INVALID_PARAMS,
+          new Problem(
+              "unknown_name",
+              "nothing is named " + Json.of(shown),
+              "use a name from " + kind.method() + ", of the form SERVER__NAME"));
+      return;
+    }
+    Binding binding = bindings.require(shown.substring(0, cut), call);
+    if (binding != null) {
+      rename.accept(Json.of(shown.substring(cut + ServerName.SEPARATOR.length())));
+      send.accept(call, binding);
+    }
+  }
+
+  /** An app calls its own server's tools by their own names, and its host passes those on. */
+  private List<Binding> appsWithTool(String own) {
+    return bindings.all().stream()
+        .filter(
+            b -> b.items(ListKind.TOOLS).stream().anyMatch(tool -> Apps.resourceOf(tool) != null))
+        .filter(
+            b ->
+                b.items(ListKind.TOOLS).stream()
+                    .anyMatch(tool -> own.equals(tool.get("name").text())))
+        .toList();
+  }
+}
