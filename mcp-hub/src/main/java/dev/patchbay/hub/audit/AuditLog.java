@@ -3,6 +3,7 @@ package dev.patchbay.hub.audit;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.patchbay.hub.sessions.LiveSession;
+import dev.patchbay.hub.text.Excerpt;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.logs.RotatingLog;
 import dev.patchbay.protocol.json.Json;
@@ -75,7 +76,7 @@ public final class AuditLog {
 
   /** What is kept of arguments. More is masked than kept, so that no cut leaves half a secret. */
   public static String cutArguments(String text, UnaryOperator<String> mask) {
-    return cut(mask.apply(cut(text, 4 * ARGUMENTS_LENGTH)), ARGUMENTS_LENGTH);
+    return Excerpt.of(mask.apply(Excerpt.of(text, 4 * ARGUMENTS_LENGTH)), ARGUMENTS_LENGTH);
   }
 
   public synchronized void add(Entry entry) {
@@ -110,14 +111,14 @@ public final class AuditLog {
   private static String line(Entry entry) {
     StringBuilder line = new StringBuilder(256).append("{\"version\":").append(VERSION);
     add(line, "time", entry.began().truncatedTo(ChronoUnit.MILLIS).toString());
-    add(line, "client", entry.client() == null ? null : cut(entry.client(), NAME_LENGTH));
+    add(line, "client", entry.client() == null ? null : Excerpt.of(entry.client(), NAME_LENGTH));
     add(line, "clientId", entry.clientId());
     add(line, "server", entry.server());
     if (entry.live() != null) {
       add(line, "session", entry.live().name());
       add(line, "sessionId", entry.live().id());
     }
-    add(line, "tool", cut(entry.tool(), NAME_LENGTH));
+    add(line, "tool", Excerpt.of(entry.tool(), NAME_LENGTH));
     add(line, "via", entry.via());
     line.append(",\"durationMs\":").append(BigDecimal.valueOf(entry.nanos() / 1_000, 3));
     add(line, "outcome", entry.outcome());
@@ -137,9 +138,5 @@ public final class AuditLog {
     } catch (JsonException cutOrMasked) {
       return Json.of(arguments);
     }
-  }
-
-  private static String cut(String text, int length) {
-    return text.length() <= length ? text : text.substring(0, length) + "...";
   }
 }

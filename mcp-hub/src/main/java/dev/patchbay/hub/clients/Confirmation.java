@@ -4,6 +4,7 @@ import dev.patchbay.api.Problem;
 import dev.patchbay.api.Visible;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.text.Excerpt;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.ClientCapabilities;
 import dev.patchbay.protocol.mcp.Methods;
@@ -72,9 +73,8 @@ record Confirmation(Call call, Session session, Monitor monitor) {
   }
 
   private static String cut(String text) {
-    int more = text.length() - CHARACTERS_SHOWN;
-    return more <= 0
-        ? Visible.of(text)
-        : Visible.of(text.substring(0, CHARACTERS_SHOWN)) + " ... and " + more + " more characters";
+    String start = Excerpt.start(text, CHARACTERS_SHOWN);
+    int more = text.codePointCount(start.length(), text.length());
+    return Visible.of(start) + (more == 0 ? "" : " ... and " + more + " more characters");
   }
 }

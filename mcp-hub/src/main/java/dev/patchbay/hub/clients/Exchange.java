@@ -2,6 +2,7 @@ package dev.patchbay.hub.clients;
 
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.hub.control.RandomToken;
 import dev.patchbay.hub.front.Responder;
 import dev.patchbay.persist.catalog.Digest;
 import dev.patchbay.protocol.json.Json;
@@ -12,9 +13,7 @@ import dev.patchbay.protocol.mcp.Methods;
 import dev.patchbay.protocol.mcp.Upgrade;
 import dev.patchbay.protocol.rpc.ErrorCodes;
 import dev.patchbay.protocol.rpc.Message;
-import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +33,6 @@ final class Exchange implements Responder {
   private static final String STATE_PREFIX = "patchbay.";
   private static final Set<String> MAY_ASK =
       Set.of(Methods.CALL_TOOL, Methods.GET_PROMPT, Methods.READ_RESOURCE);
-
-  /** Loaded when the first call is parked, because it is slow to set up. */
-  private static final class Entropy {
-    static final SecureRandom SOURCE = new SecureRandom();
-  }
 
   private final Call inner;
   private final Map<String, Exchange> parked;
@@ -134,9 +128,7 @@ final class Exchange implements Responder {
   }
 
   private void park() {
-    byte[] random = new byte[32];
-    Entropy.SOURCE.nextBytes(random);
-    state = STATE_PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(random);
+    state = STATE_PREFIX + RandomToken.next();
     fingerprint = fingerprintOf(outer);
     parkedAt = monitor.now();
     parked.put(state, this);

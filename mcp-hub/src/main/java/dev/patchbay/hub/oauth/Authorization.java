@@ -3,11 +3,11 @@ package dev.patchbay.hub.oauth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.patchbay.api.PatchbayException;
+import dev.patchbay.hub.control.RandomToken;
 import java.io.IOException;
 import java.net.URI;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,14 +16,13 @@ import java.util.Map;
 /** One request for the user's approval, with its PKCE verifier and state. Immutable. */
 public final class Authorization {
   private static final Scopes OFFLINE = Scopes.parse("offline_access");
-  private static final SecureRandom RANDOM = new SecureRandom();
 
   private final TokenEndpoint tokenEndpoint;
   private final LoginFile file;
   private final Issuer issuer;
   private final URI redirect;
-  private final String verifier = random();
-  private final String state = random();
+  private final String verifier = RandomToken.next();
+  private final String state = RandomToken.next();
 
   Authorization(TokenEndpoint tokenEndpoint, LoginFile file, Issuer issuer, URI redirect) {
     this.tokenEndpoint = tokenEndpoint;
@@ -102,12 +101,6 @@ public final class Authorization {
 
   private static Map<String, String> queryOf(String address) {
     return Form.decode(address.substring(address.indexOf('?') + 1).replaceFirst("#.*", ""));
-  }
-
-  private static String random() {
-    byte[] bytes = new byte[32];
-    RANDOM.nextBytes(bytes);
-    return base64(bytes);
   }
 
   private static String base64(byte[] bytes) {

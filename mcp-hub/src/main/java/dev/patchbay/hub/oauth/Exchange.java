@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.hub.launch.Endpoint;
+import dev.patchbay.hub.text.Excerpt;
 import dev.patchbay.hub.web.WebClients;
 import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.registry.ServerName;
@@ -212,8 +213,7 @@ final class Exchange implements AutoCloseable {
 
   /** A server's text, short enough for a message and on one line. */
   static String quote(String text) {
-    return Json.of(text.length() > MAX_QUOTE ? text.substring(0, MAX_QUOTE) + "..." : text)
-        .toString();
+    return Json.of(Excerpt.of(text, MAX_QUOTE)).toString();
   }
 
   PatchbayException misbehaved(String cause) {

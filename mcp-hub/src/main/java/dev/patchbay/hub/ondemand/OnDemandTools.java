@@ -9,6 +9,7 @@ import dev.patchbay.hub.control.Names;
 import dev.patchbay.hub.control.ToolMode;
 import dev.patchbay.hub.search.ListedTool;
 import dev.patchbay.hub.search.Search;
+import dev.patchbay.hub.text.Excerpt;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;
 import dev.patchbay.protocol.mcp.ToolResults;
@@ -115,8 +116,7 @@ public final class OnDemandTools {
         call,
         () -> {
           Search search = engines.search();
-          List<ListedTool> hits =
-              search.search(tools, query.substring(0, Math.min(query.length(), MOST_QUERY)), limit);
+          List<ListedTool> hits = search.search(tools, Excerpt.start(query, MOST_QUERY), limit);
           List<String> signatures = hits.stream().map(search::signature).toList();
           return () -> call.succeed(found(hits, signatures, tools));
         });
@@ -256,7 +256,7 @@ public final class OnDemandTools {
   }
 
   private void unknown(Call call, String name, List<ListedTool> all) {
-    String typed = name.substring(0, Math.min(name.length(), MOST_QUERY));
+    String typed = Excerpt.start(name, MOST_QUERY);
     monitor.offLock(
         call,
         () -> {

@@ -7,6 +7,7 @@ import dev.patchbay.api.Problem;
 import dev.patchbay.hub.calls.Call;
 import dev.patchbay.hub.calls.Monitor;
 import dev.patchbay.hub.extras.ClientSkills;
+import dev.patchbay.hub.text.Excerpt;
 import dev.patchbay.persist.registry.Profile;
 import dev.patchbay.plugins.skills.Skill;
 import dev.patchbay.protocol.json.Json;
@@ -117,15 +118,9 @@ final class Skills implements ClientSkills {
             "description",
             "Skills are instructions for particular tasks. With no name, lists them. With a name,"
                 + " reads that one: do so before a task that it fits. Skills: "
-                + cut(names, NAMES_LENGTH))
+                + Excerpt.of(names, NAMES_LENGTH))
         .with("inputSchema", SCHEMA)
         .with("annotations", Json.object().with("readOnlyHint", true));
-  }
-
-  private static String cut(String text, int length) {
-    return text.codePointCount(0, text.length()) <= length
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, length)) + "...";
   }
 
   @Override
@@ -224,7 +219,8 @@ final class Skills implements ClientSkills {
             each ->
                 each.name()
                     + ": "
-                    + cut(each.skill().description().replaceAll("\\s+", " "), SUMMARY_LENGTH))
+                    + Excerpt.of(
+                        each.skill().description().replaceAll("\\s+", " "), SUMMARY_LENGTH))
         .collect(Collectors.joining("\n"));
   }
 

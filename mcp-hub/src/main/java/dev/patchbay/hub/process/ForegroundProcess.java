@@ -5,7 +5,6 @@ import dev.patchbay.api.process.Program;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
@@ -24,9 +23,7 @@ public final class ForegroundProcess {
   private ForegroundProcess(Process process, String mark, boolean provided) {
     this.process = process;
     this.provided = provided;
-    ProcessId leader =
-        table.find(process.pid()).map(ProcessTable.Row::id).orElse(new ProcessId(process.pid(), 0));
-    this.tree = new ProcessTree(table, leader, mark, Set.of(leader));
+    this.tree = ProcessTree.of(table, process.pid(), mark);
   }
 
   /** Its standard error is this process's own, or else a pipe for the caller to drain. */

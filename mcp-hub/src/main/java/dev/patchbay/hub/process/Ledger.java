@@ -61,9 +61,7 @@ public final class Ledger {
   }
 
   synchronized ProcessTree enter(long pid, String mark) {
-    // A process that has exited already can still have left children.
-    ProcessId leader = table.find(pid).map(ProcessTable.Row::id).orElse(new ProcessId(pid, 0));
-    ProcessTree tree = new ProcessTree(table, leader, mark, Set.of(leader));
+    ProcessTree tree = ProcessTree.of(table, pid, mark);
     trees.add(tree);
     save();
     return tree;

@@ -40,6 +40,12 @@ final class ProcessTree {
     this.members = Set.copyOf(members);
   }
 
+  /** The tree of a new process. One that has exited already can still have left children. */
+  static ProcessTree of(ProcessTable table, long pid, String mark) {
+    ProcessId leader = table.find(pid).map(ProcessTable.Row::id).orElse(new ProcessId(pid, 0));
+    return new ProcessTree(table, leader, mark, Set.of(leader));
+  }
+
   static ProcessTree fromJson(ProcessTable table, Json json) {
     return new ProcessTree(
         table,

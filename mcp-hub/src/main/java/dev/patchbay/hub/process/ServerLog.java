@@ -2,6 +2,7 @@ package dev.patchbay.hub.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.patchbay.hub.text.Excerpt;
 import dev.patchbay.persist.logs.RotatingLog;
 import dev.patchbay.persist.masking.Secrets;
 import java.io.ByteArrayOutputStream;
@@ -24,8 +25,8 @@ final class ServerLog {
   private static final int TAIL_WIDTH = 400;
   private static final int LINE_WIDTH = 4096;
 
-  /** Longer than what is shown, so that a secret at the cut is masked before it is cut. */
-  private static final int READ_WIDTH = 2 * LINE_WIDTH;
+  /** In bytes, up to four a character, and more so that a secret at the cut is masked whole. */
+  private static final int READ_WIDTH = 5 * LINE_WIDTH;
 
   private static final Pattern TERMINAL_CODES =
       Pattern.compile("\\e\\[[0-?]*[ -/]*[@-~]|[\\x00-\\x08\\x0b-\\x1f\\x7f-\\x9f]");
@@ -72,7 +73,7 @@ final class ServerLog {
     List<String> clean = lines.stream().filter(line -> !line.isBlank()).map(this::clean).toList();
     synchronized (this) {
       for (String line : clean) {
-        tail.add(cut(line, TAIL_WIDTH));
+        tail.add(Excerpt.of(line, TAIL_WIDTH));
         if (tail.size() > KEPT_LINES) {
           tail.remove();
         }
@@ -96,10 +97,6 @@ final class ServerLog {
   }
 
   private String clean(String line) {
-    return cut(secrets.hide(TERMINAL_CODES.matcher(line).replaceAll("")), LINE_WIDTH);
-  }
-
-  private static String cut(String line, int width) {
-    return line.length() <= width ? line : line.substring(0, width) + "...";
+    return Excerpt.of(secrets.hide(TERMINAL_CODES.matcher(line).replaceAll("")), LINE_WIDTH);
   }
 }

@@ -1,5 +1,6 @@
 package dev.patchbay.hub.remote;
 
+import dev.patchbay.hub.text.Excerpt;
 import dev.patchbay.persist.logs.RotatingLog;
 import dev.patchbay.persist.masking.Secrets;
 import java.time.Instant;
@@ -22,7 +23,7 @@ final class RemoteLog {
 
   void note(String event) {
     String line = CONTROLS.matcher(secrets.hide(event)).replaceAll(" ");
-    String shown = line.length() <= WIDTH ? line : line.substring(0, WIDTH) + "...";
+    String shown = Excerpt.of(line, WIDTH);
     file.append(
         List.of(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " [remote] patchbay: " + shown));
   }

@@ -216,8 +216,7 @@ public final class Instance {
   public void align() {
     Link link = link();
     if (link != null && !used && !link.activity().hasCalls() && link.questions().hasStaleRoots()) {
-      // A server gives no sign that it has taken in new roots, so the next call could overtake
-      // them.
+      // A server gives no sign that it has taken in new roots, so a call could overtake them.
       stop("its roots changed before its first call");
     } else if (run != null) {
       run.align();
@@ -226,7 +225,7 @@ public final class Instance {
 
   /** Asks a running server for a list again, if it would not announce a change by itself. */
   public void refreshIfUnannounced(ListKind kind) {
-    CatalogSync sync = run == null ? null : run.sync();
+    CatalogSync sync = sync();
     if (sync != null && !sync.capabilities().get(kind.capability()).get("listChanged").isTrue()) {
       sync.refresh(kind);
     }
@@ -247,19 +246,19 @@ public final class Instance {
 
   /** Asks a running server for its tools again, because they have changed unannounced. */
   public void relist() {
-    CatalogSync sync = run == null ? null : run.sync();
+    CatalogSync sync = sync();
     if (sync != null) {
       sync.refresh(ListKind.TOOLS);
     }
   }
 
   public boolean toolsAreChanging() {
-    CatalogSync sync = run == null ? null : run.sync();
+    CatalogSync sync = sync();
     return sync != null && sync.toolsAreChanging();
   }
 
   public boolean isFetching(ListKind kind) {
-    CatalogSync sync = run == null ? null : run.sync();
+    CatalogSync sync = sync();
     return sync != null && sync.isFetching(kind);
   }
 
@@ -385,7 +384,7 @@ public final class Instance {
 
   /** Lists afresh if it runs. If it has failed, starts again at once for the clients that wait. */
   void retry() {
-    CatalogSync sync = run == null ? null : run.sync();
+    CatalogSync sync = sync();
     backOff.reset();
     if (sync != null) {
       sync.refreshAll();
@@ -444,6 +443,10 @@ public final class Instance {
 
   Audience audience() {
     return audience;
+  }
+
+  private @Nullable CatalogSync sync() {
+    return run == null ? null : run.sync();
   }
 
   private @Nullable Link link() {

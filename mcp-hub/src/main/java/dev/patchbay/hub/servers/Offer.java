@@ -11,13 +11,23 @@ import org.jspecify.annotations.Nullable;
  * What the hub tells a server that its client can do. A process hears this once, so clients can
  * share it only as far as one offer suits them all. Two offers are equal if they declare the same.
  */
-record Offer(ProtocolVersion version, ClientCapabilities capabilities) {
+final class Offer {
   private static final Json STANDARD =
       Json.parse(
           """
  {"sampling":{"tools":{}},"elicitation":{"form":{},"url":{}},\
  "extensions":{"io.modelcontextprotocol/ui":{"mimeTypes":["text/html;profile=mcp-app"]}}}""");
   private static final Json ROOTS = Json.parse("{\"listChanged\":true}");
+
+  private final ProtocolVersion version;
+  private final ClientCapabilities capabilities;
+  private final String key;
+
+  private Offer(ProtocolVersion version, ClientCapabilities capabilities) {
+    this.version = version;
+    this.capabilities = capabilities;
+    this.key = version.date() + capabilities.features();
+  }
 
   /** Just what the client offers. */
   static Offer exact(ClientProfile client) {
@@ -68,17 +78,25 @@ record Offer(ProtocolVersion version, ClientCapabilities capabilities) {
             || has(ClientCapabilities.ROOTS) == own.has(ClientCapabilities.ROOTS));
   }
 
+  ProtocolVersion version() {
+    return version;
+  }
+
+  ClientCapabilities capabilities() {
+    return capabilities;
+  }
+
   String key() {
-    return version.date() + capabilities.features();
+    return key;
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Offer that && key().equals(that.key());
+    return other instanceof Offer that && key.equals(that.key);
   }
 
   @Override
   public int hashCode() {
-    return key().hashCode();
+    return key.hashCode();
   }
 }

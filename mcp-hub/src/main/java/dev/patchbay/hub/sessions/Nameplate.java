@@ -1,6 +1,7 @@
 package dev.patchbay.hub.sessions;
 
 import dev.patchbay.hub.control.Control;
+import dev.patchbay.hub.text.Excerpt;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.mcp.Meta;
 import java.io.IOException;
@@ -40,14 +41,9 @@ record Nameplate(@Nullable String name, @Nullable Long pid, @Nullable Path cwd) 
     long saidPid = stated.get("pid").number(0);
     Path saidCwd = real(stated.get("cwd").text(""));
     return new Nameplate(
-        said == null ? name : cut(said),
+        said == null ? name : Excerpt.start(said, LONGEST_NAME),
         saidPid > 0 ? Long.valueOf(saidPid) : pid,
         saidCwd == null ? cwd : saidCwd);
-  }
-
-  private static String cut(String text) {
-    int length = Math.min(text.codePointCount(0, text.length()), LONGEST_NAME);
-    return text.substring(0, text.offsetByCodePoints(0, length));
   }
 
   private static @Nullable Path real(String folder) {

@@ -17,8 +17,7 @@ public final class SessionSurvey {
   /** Each session that a client with this environment would be offered, by slot. */
   public static List<Json> take(IpcProvider ipc, Variables variables)
       throws IOException, InterruptedException {
-    // Unlike a place that is only a guess, the user's own must not pass for empty if it is
-    // unusable.
+    // Unlike a place that is only a guess, the user's own must fail if it is unusable.
     ipc.address("session-1", variables);
     ipc.names(variables);
     List<SlotFolder> folders = SlotFolder.of(ipc, variables);

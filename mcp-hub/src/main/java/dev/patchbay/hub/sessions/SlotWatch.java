@@ -2,6 +2,7 @@ package dev.patchbay.hub.sessions;
 
 import dev.patchbay.api.ipc.IpcConnection;
 import dev.patchbay.hub.calls.Monitor;
+import dev.patchbay.protocol.json.JsonException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -164,7 +165,7 @@ final class SlotWatch {
         probe = connection;
       }
       stated = found.nameplate().saying(SessionProbe.ask(connection));
-    } catch (IOException e) {
+    } catch (IOException | JsonException e) {
       LOG.debug("{} did not say who it is: {}", at.address(), e.getMessage());
     }
     synchronized (monitor) {

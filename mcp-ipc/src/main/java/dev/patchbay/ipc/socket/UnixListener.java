@@ -74,7 +74,7 @@ final class UnixListener implements IpcListener {
       }
       Files.setPosixFilePermissions(socket, OWNER_ONLY);
       return new UnixListener(server, socket, Files.getOwner(directory.path(), NOFOLLOW_LINKS));
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
       server.close();
       throw e;
     }

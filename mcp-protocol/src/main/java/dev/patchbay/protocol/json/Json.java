@@ -64,9 +64,8 @@ public final class Json {
   private final int start;
   private final int size;
 
-  // Filled on first use when there is a source, and never changed. Racing threads compute equal
-  // ones.
-  // Members are in an array because every message is looked into dozens of times.
+  // Filled on first use when there is a source; racing threads compute equal ones. Members are in
+  // an array because every message is looked into dozens of times.
   private volatile Member @Nullable [] members;
   private @Nullable List<Json> elements;
 
