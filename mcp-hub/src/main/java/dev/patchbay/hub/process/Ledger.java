@@ -4,6 +4,7 @@ import dev.patchbay.api.PatchbayException;
 import dev.patchbay.persist.files.StateFile;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +21,7 @@ public final class Ledger {
   private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
   private final StateFile file;
+  private final UnsavedMarks unsaved;
   private final ProcessTable table = ProcessTable.ofThisSystem();
   private final Set<ProcessTree> trees = new LinkedHashSet<>();
   private Json saved = Json.MISSING;
@@ -27,18 +29,21 @@ public final class Ledger {
   /** Only the holder of the hub's lock may create one. */
   public Ledger(StateFile file) {
     this.file = file;
+    this.unsaved = new UnsavedMarks(file.path());
   }
 
   /** Ends what an earlier hub of this boot left running, and returns when it is gone. */
   public void endLeftovers() {
     Json stored = file.read();
-    if (!table.boot().equals(stored.get("boot").text())) {
-      return;
+    List<ProcessTree> leftovers = new ArrayList<>();
+    if (table.boot().equals(stored.get("boot").text())) {
+      for (Json tree : stored.get("trees").elements()) {
+        leftovers.add(ProcessTree.fromJson(table, tree));
+      }
     }
-    List<ProcessTree> leftovers =
-        stored.get("trees").elements().stream()
-            .map(json -> ProcessTree.fromJson(table, json))
-            .toList();
+    for (String mark : unsaved.all()) {
+      leftovers.add(new ProcessTree(table, new ProcessId(-1, 0), mark, Set.of()));
+    }
     if (leftovers.isEmpty()) {
       return;
     }
@@ -63,7 +68,9 @@ public final class Ledger {
   synchronized ProcessTree enter(long pid, String mark) {
     ProcessTree tree = ProcessTree.of(table, pid, mark);
     trees.add(tree);
-    save();
+    if (!save()) {
+      unsaved.add(mark);
+    }
     return tree;
   }
 
@@ -74,11 +81,12 @@ public final class Ledger {
     }
     synchronized (this) {
       trees.remove(tree);
+      unsaved.remove(tree.mark());
       save();
     }
   }
 
-  private void save() {
+  private boolean save() {
     Json content =
         Json.object()
             .with("boot", table.boot())
@@ -88,8 +96,10 @@ public final class Ledger {
         file.write(content);
         saved = content;
       }
+      return true;
     } catch (IOException e) {
       LOG.warn("{} cannot be saved: {}", file.path(), PatchbayException.reason(e));
+      return false;
     }
   }
 }

@@ -54,6 +54,10 @@ final class ProcessTree {
         json.get("members").elements().stream().map(ProcessTree::idOf).collect(Collectors.toSet()));
   }
 
+  String mark() {
+    return mark;
+  }
+
   synchronized Json toJson() {
     List<Json> ids =
         members.stream()
