@@ -84,15 +84,24 @@ final class Doorway implements Closeable {
   private void accept(IpcListener source) {
     while (true) {
       try {
-        visitors.accept(source.accept());
+        admit(source.accept());
       } catch (IOException e) {
         if (!source.reachable()) {
           return;
         }
-        // Out of descriptors, most likely. Those who are connected go on meanwhile.
+        // Out of descriptors or threads, most likely. Those who are connected go on meanwhile.
         LOG.warn("a connection was not accepted: {}", e.getMessage());
         LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
       }
+    }
+  }
+
+  private void admit(IpcConnection visitor) throws IOException {
+    try {
+      visitors.accept(visitor);
+    } catch (OutOfMemoryError noThread) {
+      visitor.close();
+      throw new IOException(noThread.getMessage(), noThread);
     }
   }
 

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -39,6 +40,16 @@ public final class Slot implements Closeable {
 
   private record Peeked(InputStream input, OutputStream output, IpcConnection whole)
       implements IpcConnection {
+    @Override
+    public int tryWrite(byte[] bytes, int from, int count) throws IOException {
+      return whole.tryWrite(bytes, from, count);
+    }
+
+    @Override
+    public OptionalLong peerPid() {
+      return whole.peerPid();
+    }
+
     @Override
     public void close() throws IOException {
       whole.close();
