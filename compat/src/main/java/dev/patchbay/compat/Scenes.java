@@ -35,6 +35,7 @@ final class Scenes {
     home.report("list");
     home.report("profile remove PROFILE");
     home.report("remove NAME");
+    // Once more, for the shape of a failure.
     home.report("remove NAME");
   }
 

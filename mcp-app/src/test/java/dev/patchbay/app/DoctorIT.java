@@ -76,6 +76,21 @@ class DoctorIT extends OnImage {
   }
 
   @Test
+  void examinesAPluginsServerLikeAnyOther() throws Exception {
+    Path plugin = box.folder("kit");
+    write(plugin.resolve(".claude-plugin/plugin.json"), "{'name':'kit'}");
+    write(
+        plugin.resolve(".mcp.json"),
+        "{'mcpServers':{'s':{'command':'absent','env':{'KEY':'${UNSET}'}}}}");
+    box.ok("plugin", "add", plugin.toString(), "--yes");
+
+    assertThat(faults(1, "--no-start"))
+        .map(fault -> fault.replaceFirst(" \\S+ (\\w+)$", " $1"))
+        .containsExactly("error entries missing_variable", "error entries command_not_found");
+    assertThat(box.run("doctor", "--no-start").out()).contains("enabled: 1 of 1");
+  }
+
+  @Test
   void findsEveryFaultInOneRunAndEachOnce() throws Exception {
     write(
         box.registry,

@@ -131,4 +131,29 @@ class RegistryCommandsIT extends OnImage {
     box.env.remove("TOKEN");
     assertThat(box.ok("call", "f", "whoami").out()).contains("stored");
   }
+
+  @Test
+  void removingAnEntryThatHasBecomeInvalidForgetsItsPins() throws Exception {
+    box.addFixture("a");
+    box.ok("tools", "a");
+    box.ok("stop");
+    assertThat(box.state.resolve("pins/a.json")).exists();
+    Files.writeString(box.registry, json("{'servers':{'a':{'args':[]},'no name':{}}}"));
+
+    box.ok("remove", "a");
+    box.ok("remove", "no name");
+
+    assertThat(box.state.resolve("pins/a.json")).doesNotExist();
+  }
+
+  @Test
+  void listsPluginsAndEnvironmentsThatAreInvalid() throws Exception {
+    Path config = box.folder("home/.config/patchbay");
+    Files.writeString(config.resolve("plugins.json"), json("{'version':1,'plugins':{'p':{}}}"));
+    Files.writeString(
+        config.resolve("environments.json"), json("{'version':1,'environments':{'e':{}}}"));
+
+    assertThat(box.ok("plugin", "list").out()).containsPattern("(?m)^p +invalid$");
+    assertThat(box.ok("env", "list").out()).containsPattern("(?m)^e +invalid$");
+  }
 }

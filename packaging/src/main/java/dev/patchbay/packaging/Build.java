@@ -58,7 +58,7 @@ record Build(
         value(ofImage, "PATCHBAY_VERSION"),
         value(ofImage, "PATCHBAY_PLATFORM"),
         List.of(value(ofImage, "MODULES").split(" ", -1)),
-        timeOf(kit.resolve("link.jar")));
+        timeOf(kit));
   }
 
   boolean isForWindows() {
@@ -77,10 +77,18 @@ record Build(
     return release.getProperty(key, "").replace("\"", "");
   }
 
-  /** Maven gives every entry of a jar the POM's {@code project.build.outputTimestamp}. */
-  private static Instant timeOf(Path jar) throws IOException {
-    try (ZipFile zip = new ZipFile(jar.toFile())) {
-      return zip.entries().nextElement().getTimeLocal().toInstant(ZoneOffset.UTC);
+  /**
+   * Maven gives every entry of the application's jar the POM's {@code
+   * project.build.outputTimestamp}. The kit's {@code link.jar} is not Maven's, and has another.
+   */
+  static Instant timeOf(Path kit) throws IOException {
+    for (Path jar : Trees.files(kit.resolve("modules"))) {
+      if (jar.getFileName().toString().startsWith("mcp-app-")) {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+          return zip.entries().nextElement().getTimeLocal().toInstant(ZoneOffset.UTC);
+        }
+      }
     }
+    throw new ReleaseException(kit + " holds no jar of mcp-app", "run: ./mvnw -Dquick package");
   }
 }

@@ -3,6 +3,7 @@ package dev.patchbay.app.browse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.patchbay.app.terminal.ShellWords;
 import dev.patchbay.persist.masking.Secrets;
 import dev.patchbay.persist.secrets.Vault;
 import java.io.IOException;
@@ -90,12 +91,12 @@ public final class Draft {
   public String preview() {
     List<String> words = new ArrayList<>();
     for (Map.Entry<String, JsonNode> variable : entry.path("env").properties()) {
-      words.add(variable.getKey() + "=" + quoted(shown(variable)));
+      words.add(variable.getKey() + "=" + ShellWords.of(shown(variable)));
     }
-    words.add(quoted(entry.path(entry.has("url") ? "url" : "command").asText()));
-    entry.path("args").forEach(arg -> words.add(quoted(arg.asText())));
+    words.add(ShellWords.of(entry.path(entry.has("url") ? "url" : "command").asText()));
+    entry.path("args").forEach(arg -> words.add(ShellWords.of(arg.asText())));
     for (Map.Entry<String, JsonNode> header : entry.path("headers").properties()) {
-      words.add("--header " + quoted(header.getKey() + ": " + shown(header)));
+      words.add("--header " + ShellWords.of(header.getKey() + ": " + shown(header)));
     }
     return String.join(" ", words);
   }
@@ -105,10 +106,6 @@ public final class Draft {
     return masked.stream().anyMatch(setting.getKey()::equalsIgnoreCase)
         ? Secrets.MASK
         : setting.getValue().asText();
-  }
-
-  private static String quoted(String word) {
-    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
   /** Stores the secrets that the entry refers to. */

@@ -8,8 +8,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.patchbay.api.Nearest;
 import dev.patchbay.api.PatchbayException;
-import dev.patchbay.api.environment.Environment;
-import dev.patchbay.api.process.Program;
 import dev.patchbay.app.browse.Draft;
 import dev.patchbay.app.browse.Interview;
 import dev.patchbay.app.browse.Listing;
@@ -21,18 +19,13 @@ import dev.patchbay.persist.imports.Slips;
 import dev.patchbay.persist.registry.RegistryFile;
 import dev.patchbay.persist.registry.Scope;
 import dev.patchbay.persist.registry.ServerEntry;
-import dev.patchbay.persist.registry.Template;
 import dev.patchbay.persist.secrets.Vault;
 import dev.patchbay.protocol.json.Json;
-import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,11 +66,7 @@ final class AddCommand extends ReportingCommand {
       description = "The program and its arguments.")
   List<String> command = new ArrayList<>();
 
-  @Option(
-      names = {"-e", "--env"},
-      paramLabel = "K[=V]",
-      description = "Set a variable for the server. K alone passes on the calling client's value.")
-  List<String> env = new ArrayList<>();
+  @Mixin ProgramOptions programOptions = new ProgramOptions();
 
   @Option(
       names = "--save-env",
@@ -98,18 +87,6 @@ final class AddCommand extends ReportingCommand {
           "With strict, a tool that is new or has changed is withheld until you approve it.")
   @Nullable String pin;
 
-  @Option(
-      names = "--cwd",
-      paramLabel = "DIR",
-      description = "Start it here, and not in the client's project.")
-  @Nullable String cwd;
-
-  @Option(
-      names = "--on",
-      paramLabel = "ENV",
-      description = "Run it in this environment, where its command and --cwd are looked up.")
-  String on = Environment.LOCAL;
-
   @Option(names = "--url", paramLabel = "URL", description = "The address of a remote server.")
   @Nullable String url;
 
@@ -127,8 +104,8 @@ final class AddCommand extends ReportingCommand {
 
   @Override
   public Integer call() throws IOException {
-    if (isElsewhere()) {
-      Known.requireEnvironment(on, invocation());
+    if (programOptions.isElsewhere()) {
+      Known.requireEnvironment(programOptions.on, invocation());
     }
     if (listingOptions.isUsed()) {
       return addListed();
@@ -139,10 +116,6 @@ final class AddCommand extends ReportingCommand {
     }
     ObjectNode entry = url == null ? program() : remote(url);
     return store(entry, complete(entry), Json.object());
-  }
-
-  private boolean isElsewhere() {
-    return !on.equals(Environment.LOCAL);
   }
 
   private int addListed() throws IOException {
@@ -171,7 +144,10 @@ final class AddCommand extends ReportingCommand {
     String path = invocation().variables().get("PATH").orElse("");
     Way way =
         listingOptions.choose(
-            listing, old, prompt, program -> isElsewhere() || AddAdvice.isInstalled(program, path));
+            listing,
+            old,
+            prompt,
+            program -> programOptions.isElsewhere() || AddAdvice.isInstalled(program, path));
     Draft draft =
         new Draft(
             name,
@@ -195,16 +171,9 @@ final class AddCommand extends ReportingCommand {
   /** Puts in the options that any entry takes, and checks the whole. */
   private ServerEntry complete(ObjectNode entry) throws UsageException {
     if (entry.has("url")) {
-      remoteOptions.addTo(entry, this::anchored);
+      remoteOptions.addTo(entry, path -> programOptions.anchored(path, invocation().cwd()));
     } else {
-      if (cwd != null) {
-        entry.put("cwd", anchored(cwd));
-      }
-      if (isElsewhere()) {
-        entry.put("on", on);
-      }
-      // Clients start with a short PATH, and would not find what this shell finds.
-      invocation().variables().get("PATH").ifPresent(path -> entry.put("path", path));
+      programOptions.addTo(entry, invocation());
     }
     return check(entry);
   }
@@ -228,7 +197,8 @@ final class AddCommand extends ReportingCommand {
   }
 
   private int store(ObjectNode entry, ServerEntry checked, Json result) throws IOException {
-    List<String> advice = saveVariables(entry);
+    List<String> advice =
+        SavedVariables.putInto(entry, invocation().variables(), saveEnv, this::agreesToSave);
     JsonNode old = registry().shape().path("servers").path(name);
     registry().add(name, entry, force);
     advice.addAll(Slips.in(entry));
@@ -257,7 +227,7 @@ final class AddCommand extends ReportingCommand {
       throw new UsageException(
           "the command is a web address", "patchbay add " + name + " --url URL");
     }
-    entry.put("command", Program.isPath(program) && cwd == null ? anchored(program) : program);
+    entry.put("command", programOptions.located(program, invocation().cwd()));
     ArrayNode args = entry.putArray("args");
     command.stream().skip(1).forEach(args::add);
     settings(false).forEach((key, value) -> entry.withObjectProperty("env").put(key, value));
@@ -272,68 +242,18 @@ final class AddCommand extends ReportingCommand {
 
   /** The headers for a remote server, or the variables for a program. */
   private Map<String, String> settings(boolean remote) throws UsageException {
-    if (remote
-        ? !command.isEmpty() || !env.isEmpty() || cwd != null || isElsewhere()
-        : remoteOptions.isUsed()) {
+    if (remote ? !command.isEmpty() || programOptions.isUsed() : remoteOptions.isUsed()) {
       throw new UsageException(
           remote
               ? "a remote server takes neither a command, --env, --cwd nor --on"
               : "--header, --ca-file and the options for a login go with --url or --via remote",
           "see: patchbay add --help");
     }
-    if (remote) {
-      return remoteOptions.headers();
-    }
-    Map<String, String> variables = new LinkedHashMap<>();
-    for (String assignment : env) {
-      String[] parts = assignment.split("=", 2);
-      if (parts.length == 1 ? !parts[0].matches("[A-Za-z_]\\w*") : parts[0].isEmpty()) {
-        throw new UsageException(
-            "an --env is not of the form NAME=VALUE or NAME", "write it like --env API_KEY=abc");
-      }
-      variables.put(parts[0], parts.length == 2 ? parts[1] : "${" + parts[0] + "}");
-    }
-    return variables;
-  }
-
-  /** A path as it means from here, because the server will start elsewhere. */
-  private String anchored(String path) {
-    return isElsewhere()
-            || new File(path).isAbsolute()
-            || path.startsWith("~")
-            || path.startsWith("${")
-        ? path
-        : invocation().cwd().resolve(path).normalize().toString();
-  }
-
-  /**
-   * Stores the values of the entry's variables if the user agrees, and returns advice on the rest.
-   */
-  private List<String> saveVariables(ObjectNode entry) {
-    Set<String> names = new LinkedHashSet<>();
-    collectVariables(entry, names);
-    List<String> advice = new ArrayList<>();
-    for (String variable : names) {
-      Optional<String> value = invocation().variables().get(variable);
-      if (value.isPresent() && (saveEnv || yes || agreesToSave(variable))) {
-        entry.withObjectProperty("saved").put(variable, value.get());
-      } else if (value.isPresent()) {
-        advice.add(
-            variable + " is read from each client, and some strip it; --save-env stores its value");
-      } else if (saveEnv) {
-        advice.add(variable + " is not set here, so no value was stored for it");
-      }
-    }
-    return advice;
-  }
-
-  private static void collectVariables(JsonNode node, Set<String> names) {
-    names.addAll(Template.variables(node.asText()));
-    node.forEach(child -> collectVariables(child, names));
+    return remote ? remoteOptions.headers() : programOptions.variables();
   }
 
   private boolean agreesToSave(String variable) {
     String question = "Store the value of " + variable + ", for clients that do not set it?";
-    return prompt().filter(prompt -> prompt.agrees(question)).isPresent();
+    return yes || prompt().filter(prompt -> prompt.agrees(question)).isPresent();
   }
 }

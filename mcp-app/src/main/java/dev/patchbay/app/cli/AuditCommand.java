@@ -4,11 +4,9 @@ import dev.patchbay.api.Visible;
 import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.app.terminal.Text;
-import dev.patchbay.persist.logs.LogReader;
 import dev.patchbay.protocol.json.Json;
 import dev.patchbay.protocol.json.JsonException;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -24,7 +22,7 @@ import picocli.CommandLine.Option;
     description = "Show the tool calls that have passed the hub. Never starts the hub.",
     footer = {"%nExample:", "  patchbay audit --server github -n 20"})
 final class AuditCommand extends ReportingCommand {
-  private static final Duration POLL = Duration.ofMillis(200);
+
   private static final DateTimeFormatter CLOCK =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
           .withZone(ZoneId.systemDefault());
@@ -74,16 +72,7 @@ final class AuditCommand extends ReportingCommand {
     if (lines < 0) {
       throw new UsageException("--lines cannot be negative", "see: patchbay audit --help");
     }
-    LogReader reader = new LogReader(invocation().folders().auditLog());
-    List<Json> all = calls(reader.next());
-    show(all.subList(Math.max(0, all.size() - lines), all.size()));
-    while (follow && !System.out.checkError()) {
-      Thread.sleep(POLL);
-      List<Json> fresh = calls(reader.next());
-      if (!fresh.isEmpty()) {
-        show(fresh);
-      }
-    }
+    new LogTail(invocation().folders().auditLog(), lines, follow).show(this::calls, this::show);
     return Outcome.SUCCESS;
   }
 

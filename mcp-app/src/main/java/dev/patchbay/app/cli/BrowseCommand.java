@@ -6,6 +6,7 @@ import dev.patchbay.app.browse.Question;
 import dev.patchbay.app.browse.Way;
 import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.app.dial.UsageException;
+import dev.patchbay.app.terminal.Phrases;
 import dev.patchbay.app.terminal.Style;
 import dev.patchbay.app.terminal.Text;
 import dev.patchbay.protocol.json.Json;
@@ -91,16 +92,14 @@ final class BrowseCommand extends ReportingCommand {
               .map(Way::kind)
               .distinct()
               .collect(Collectors.joining(","));
-      String text = listing.description();
+
       table.add(
           listing.name(),
           listing.version(),
           kinds.isEmpty() ? "-" : kinds,
           Text.of(
               listing.isDeprecated() ? Text.of(Text.state("deprecated"), ": ") : "",
-              text.length() <= SUMMARY_WIDTH
-                  ? text
-                  : text.substring(0, SUMMARY_WIDTH - 3) + "..."));
+              Phrases.shortened(listing.description(), SUMMARY_WIDTH)));
     }
     return table.text();
   }

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -38,7 +37,7 @@ import picocli.CommandLine.Parameters;
       "  patchbay call memory search_nodes query=java",
       "  patchbay call memory open_nodes --args '{\"names\": [\"Ada\"]}'"
     })
-final class CallCommand extends ClientCommand {
+final class CallCommand extends SlotCommand {
 
   @Parameters(
       index = "0",
@@ -61,17 +60,6 @@ final class CallCommand extends ClientCommand {
       description =
           "Arguments as a JSON object, or - to read one from standard input. K=V overrides them.")
   String args = "{}";
-
-  @Option(
-      names = "--slot",
-      paramLabel = "SLOT",
-      description = "With the server \"session\": the slot, id or name of the live session.")
-  @Nullable String slot;
-
-  @Override
-  @Nullable String slot() {
-    return slot;
-  }
 
   @Override
   public Integer call() throws IOException {

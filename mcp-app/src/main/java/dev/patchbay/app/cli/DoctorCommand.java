@@ -3,6 +3,7 @@ package dev.patchbay.app.cli;
 import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.app.doctor.Doctor;
 import dev.patchbay.app.doctor.Finding;
+import dev.patchbay.app.terminal.Phrases;
 import dev.patchbay.app.terminal.Style;
 import dev.patchbay.app.terminal.Text;
 import dev.patchbay.protocol.json.Json;
@@ -30,7 +31,10 @@ final class DoctorCommand extends ReportingCommand {
             "\n",
             errors + warnings == 0
                 ? "Nothing is wrong."
-                : counted(errors, "error") + ", " + counted(warnings, "warning") + "."));
+                : Phrases.counted(errors, "error")
+                    + ", "
+                    + Phrases.counted(warnings, "warning")
+                    + "."));
     report(
         Json.object()
             .with("ok", errors == 0)
@@ -57,9 +61,5 @@ final class DoctorCommand extends ReportingCommand {
 
   private static long count(List<Finding> findings, Finding.Status status) {
     return findings.stream().filter(finding -> finding.status() == status).count();
-  }
-
-  private static String counted(long count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : "s");
   }
 }

@@ -1,6 +1,7 @@
 package dev.patchbay.app.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.patchbay.app.terminal.ShellWords;
 import dev.patchbay.app.terminal.Text;
 import dev.patchbay.persist.imports.Slips;
 import dev.patchbay.persist.masking.Secrets;
@@ -66,9 +67,10 @@ final class ListCommand extends ReportingCommand {
     return String.join(" ", words);
   }
 
+  /** A mask is no reason for quotes, and a row stays on its line. */
   private static String quoted(String word) {
-    return word.matches("[\\w@%+=:,./*~-]+")
+    return ShellWords.isPlain(word.replace(Secrets.MASK, "x"))
         ? word
-        : "'" + word.replace("'", "'\\''").replace("\n", "\\n") + "'";
+        : ShellWords.of(word).replace("\n", "\\n");
   }
 }

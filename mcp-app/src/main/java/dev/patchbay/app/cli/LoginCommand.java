@@ -44,7 +44,7 @@ final class LoginCommand extends ReportingCommand {
 
   @Option(
       names = "--scope",
-      paramLabel = "SCOPE",
+      paramLabel = "OAUTH_SCOPE",
       description = "Ask for this OAuth scope, and not for those that the server suggests.")
   List<String> scopes = new ArrayList<>();
 

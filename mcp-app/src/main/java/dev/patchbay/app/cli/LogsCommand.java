@@ -4,13 +4,11 @@ import dev.patchbay.api.PatchbayException;
 import dev.patchbay.app.dial.Outcome;
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.persist.files.Folders;
-import dev.patchbay.persist.logs.LogReader;
 import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -22,7 +20,6 @@ import picocli.CommandLine.Parameters;
     description = "Show what a server has printed, or with no name the hub's own log.",
     footer = {"%nExample:", "  patchbay logs memory -f"})
 final class LogsCommand extends ReportingCommand {
-  private static final Duration POLL = Duration.ofMillis(200);
 
   @Parameters(arity = "0..1", paramLabel = "NAME", description = "The server.")
   @Nullable String name;
@@ -43,18 +40,9 @@ final class LogsCommand extends ReportingCommand {
     if (lines < 0) {
       throw new UsageException("--lines cannot be negative", "see: patchbay logs --help");
     }
-    LogReader reader = new LogReader(file());
-    List<String> all = reader.next();
-    show(all.subList(Math.max(0, all.size() - lines), all.size()));
-    if (all.isEmpty() && !follow) {
+    boolean any = new LogTail(file(), lines, follow).show(logged -> logged, this::show);
+    if (!any && !follow) {
       note("nothing has been logged; \"patchbay status\" shows why a server cannot start");
-    }
-    while (follow && !System.out.checkError()) {
-      Thread.sleep(POLL);
-      List<String> fresh = reader.next();
-      if (!fresh.isEmpty()) {
-        show(fresh);
-      }
     }
     return Outcome.SUCCESS;
   }

@@ -131,14 +131,7 @@ final class PluginAddCommand extends InstallingCommand {
 
   private Source.Folder folder(Environments environments) throws IOException {
     Environment environment = environments.open(on);
-    FilePath folder;
-    if (place.startsWith("/")) {
-      folder = new FilePath(place);
-    } else if (on.equals(Environment.LOCAL) && !place.matches("(?s)~(/.*)?")) {
-      folder = new FilePath(invocation().cwd().toString()).resolve(place);
-    } else {
-      folder = environment.home().resolve(place.replaceFirst("^~(?=/|$)", "."));
-    }
+    FilePath folder = RootOptions.pathOf(place, environment, invocation());
     Source.Folder result = new Source.Folder(on, folder.resolve(path));
     try {
       environment.stat(result.path());

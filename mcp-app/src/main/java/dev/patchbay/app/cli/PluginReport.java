@@ -2,6 +2,7 @@ package dev.patchbay.app.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.patchbay.api.environment.FilePath;
+import dev.patchbay.app.terminal.Phrases;
 import dev.patchbay.app.terminal.Style;
 import dev.patchbay.app.terminal.Text;
 import dev.patchbay.plugins.resolve.Hook;
@@ -196,10 +197,7 @@ final class PluginReport {
   }
 
   private static String summary(String text) {
-    String line = oneLine(text);
-    return line.codePointCount(0, line.length()) <= SUMMARY_WIDTH
-        ? line
-        : line.substring(0, line.offsetByCodePoints(0, SUMMARY_WIDTH - 3)) + "...";
+    return Phrases.shortened(oneLine(text), SUMMARY_WIDTH);
   }
 
   private static String oneLine(String text) {

@@ -3,7 +3,7 @@ package dev.patchbay.app.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.patchbay.app.browse.Person;
-import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.app.terminal.Text;
 import java.io.Console;
 import java.util.Optional;
 
@@ -31,19 +31,19 @@ final class Prompt implements Person {
 
   @Override
   public void tell(String remark) {
-    console.format("%s%n", Outcome.printable(remark));
+    console.format("%s%n", Text.printable(remark));
   }
 
   /** One line, stripped; empty at the end of input. */
   @Override
   public String line(String question) {
-    return requireNonNullElse(console.readLine("%s ", Outcome.printable(question)), "").strip();
+    return requireNonNullElse(console.readLine("%s ", Text.printable(question)), "").strip();
   }
 
   /** One line, which is not shown as it is typed; empty at the end of input. */
   @Override
   public String secret(String question) {
-    char[] typed = console.readPassword("%s ", Outcome.printable(question));
+    char[] typed = console.readPassword("%s ", Text.printable(question));
     return typed == null ? "" : new String(typed);
   }
 }

@@ -3,7 +3,8 @@ package dev.patchbay.app.cli;
 import dev.patchbay.hub.oauth.Logins;
 import dev.patchbay.persist.catalog.CatalogStore;
 import dev.patchbay.persist.catalog.PinStore;
-import dev.patchbay.persist.registry.ServerEntry;
+import dev.patchbay.persist.files.Folders;
+import dev.patchbay.persist.registry.ServerName;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -20,13 +21,22 @@ final class RemoveCommand extends ReportingCommand {
 
   @Override
   public Integer call() throws IOException {
-    ServerEntry entry = registry().read().servers().get(name);
     registry().remove(name);
-    if (entry != null) {
-      new CatalogStore(invocation().folders().catalog()).forget(entry.name());
-      new PinStore(invocation().folders()).forget(entry.name());
-      new Logins(invocation().folders()).forget(entry.name());
-    }
+    forget();
     return report(Json.object().with("removed", name), "Removed " + name + ".");
+  }
+
+  /** By name, because an entry that has become invalid may have a login all the same. */
+  private void forget() throws IOException {
+    ServerName server;
+    try {
+      server = new ServerName(name);
+    } catch (IllegalArgumentException neverStarted) {
+      return;
+    }
+    Folders folders = invocation().folders();
+    new CatalogStore(folders.catalog()).forget(server);
+    new PinStore(folders).forget(server);
+    new Logins(folders).forget(server);
   }
 }

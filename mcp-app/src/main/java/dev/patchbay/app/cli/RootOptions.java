@@ -18,16 +18,21 @@ final class RootOptions {
 
   /** The root at a path as the user typed it. */
   PluginRoot root(String typed, Access access, Invocation invocation) throws IOException {
-    FilePath path;
-    if (typed.startsWith("/")) {
-      path = new FilePath(typed);
-    } else if (typed.equals("~") || typed.startsWith("~/")) {
-      path = access.environment().home().resolve("." + typed.substring(1));
-    } else if (on.equals(Environment.LOCAL)) {
-      path = new FilePath(invocation.cwd().toString()).resolve(typed);
-    } else {
-      path = access.environment().home().resolve(typed);
-    }
+    FilePath path = pathOf(typed, access.environment(), invocation);
     return new PluginRoot(path.name().isBlank() ? path.value() : path.name(), on, path);
+  }
+
+  /** A relative path counts from the working directory here, and from the home folder elsewhere. */
+  static FilePath pathOf(String typed, Environment environment, Invocation invocation)
+      throws IOException {
+    if (typed.startsWith("/")) {
+      return new FilePath(typed);
+    }
+    if (typed.equals("~") || typed.startsWith("~/")) {
+      return environment.home().resolve("." + typed.substring(1));
+    }
+    return environment.name().equals(Environment.LOCAL)
+        ? new FilePath(invocation.cwd().toString()).resolve(typed)
+        : environment.home().resolve(typed);
   }
 }

@@ -9,6 +9,7 @@ import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.app.setup.PlanJson;
 import dev.patchbay.app.setup.PlanText;
 import dev.patchbay.app.setup.Setup;
+import dev.patchbay.app.terminal.Phrases;
 import dev.patchbay.app.terminal.Progress;
 import dev.patchbay.app.terminal.Screen;
 import dev.patchbay.app.terminal.Text;
@@ -121,9 +122,7 @@ final class SetupCommand extends MigrationCommand {
       progress.finished(
           check.server(),
           problem == null
-              ? Text.of(
-                  Text.state("ok"),
-                  ", " + check.after().size() + (check.after().size() == 1 ? " tool" : " tools"))
+              ? Text.of(Text.state("ok"), ", " + Phrases.counted(check.after().size(), "tool"))
               : Setup.failed(check)
                   ? Text.of(Text.state("failed"), ": ", Setup.inClient(problem).describe())
                   : Text.of(Text.state("skipped"), ", because it runs only in a project"));

@@ -17,9 +17,13 @@ final class Table {
     rows.add(Stream.of(headings).<CharSequence>map(Style.STRONG::of).toList());
   }
 
-  /** Adds a row. A cell may be styled {@link Text}. */
+  /** Adds a row, which may end before the last column. A cell may be styled {@link Text}. */
   void add(CharSequence... cells) {
-    rows.add(List.of(cells));
+    List<CharSequence> row = new ArrayList<>(List.of(cells));
+    while (row.size() < rows.getFirst().size()) {
+      row.add("");
+    }
+    rows.add(row);
   }
 
   Text text() {

@@ -3,6 +3,7 @@ package dev.patchbay.app.cli;
 import dev.patchbay.app.dial.HubLink;
 import dev.patchbay.app.dial.McpClient;
 import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.app.terminal.Phrases;
 import dev.patchbay.app.tokens.Context;
 import dev.patchbay.app.tokens.Cost;
 import dev.patchbay.hub.control.Control;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Parameters;
     name = "tools",
     description = "List the tools of all servers, or of one under their own names.",
     footer = {"%nExamples:", "  patchbay tools memory", "  patchbay tools --tokens"})
-final class ToolsCommand extends ClientCommand {
+final class ToolsCommand extends SlotCommand {
   private static final int SUMMARY_WIDTH = 70;
   private static final String NONE = "There are no tools. \"patchbay list\" shows the servers.";
 
@@ -32,17 +33,6 @@ final class ToolsCommand extends ClientCommand {
       names = "--tokens",
       description = "Chart what each server, or each tool of one, costs in a model's context.")
   boolean tokens;
-
-  @Option(
-      names = "--slot",
-      paramLabel = "SLOT",
-      description = "With the server \"session\": the slot, id or name of the live session.")
-  @Nullable String slot;
-
-  @Override
-  @Nullable String slot() {
-    return slot;
-  }
 
   @Override
   public Integer call() throws IOException {
@@ -96,7 +86,6 @@ final class ToolsCommand extends ClientCommand {
   }
 
   private static String summary(String description) {
-    String line = description.strip().lines().findFirst().orElse("");
-    return line.length() <= SUMMARY_WIDTH ? line : line.substring(0, SUMMARY_WIDTH - 3) + "...";
+    return Phrases.shortened(description.strip().lines().findFirst().orElse(""), SUMMARY_WIDTH);
   }
 }

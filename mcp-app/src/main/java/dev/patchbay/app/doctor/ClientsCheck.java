@@ -4,6 +4,7 @@ import dev.patchbay.api.Nearest;
 import dev.patchbay.api.Problem;
 import dev.patchbay.api.clients.ClientConfigProvider;
 import dev.patchbay.api.clients.Machine;
+import dev.patchbay.api.process.Program;
 import dev.patchbay.persist.clients.ClientFile;
 import dev.patchbay.persist.clients.Clients;
 import dev.patchbay.persist.clients.RelayWords;
@@ -13,11 +14,8 @@ import dev.patchbay.persist.registry.Registry;
 import dev.patchbay.protocol.json.Json;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Each AI client on this machine has an entry for Patchbay that can work. */
 final class ClientsCheck implements Check {
@@ -159,13 +157,10 @@ final class ClientsCheck implements Check {
 
   /** True also where only the client can tell, as with its own variables. */
   private static boolean exists(String command, Examination exam) {
-    if (command.contains("${") || command.matches("(?s)[^/].*[/\\\\].*")) {
-      return true;
-    }
-    return Stream.of(
-            exam.invocation().variables().get("PATH").orElse("").split(File.pathSeparator, -1))
-        .map(folder -> Path.of(folder).resolve(command))
-        .anyMatch(program -> Files.isRegularFile(program) && Files.isExecutable(program));
+    return command.contains("${")
+        || (Program.isPath(command) && !new File(command).isAbsolute())
+        || Program.find(command, exam.invocation().variables(), exam.invocation().cwd())
+            .isPresent();
   }
 
   private static String install(ClientConfigProvider client) {

@@ -1,7 +1,5 @@
 package dev.patchbay.app.doctor;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.api.Variables;
@@ -9,13 +7,15 @@ import dev.patchbay.hub.Preflight;
 import dev.patchbay.hub.control.Attach;
 import dev.patchbay.hub.control.Control;
 import dev.patchbay.hub.control.Selection;
-import dev.patchbay.persist.registry.RegistryFile;
 import dev.patchbay.persist.registry.ServerEntry;
 import dev.patchbay.persist.registry.Template;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Each server's variables are set, and its command and folder exist. */
 final class EntriesCheck implements Check {
@@ -31,7 +31,7 @@ final class EntriesCheck implements Check {
       return;
     }
     Preflight preflight = new Preflight(exam.folders());
-    JsonNode typed = new RegistryFile(exam.folders().registry()).shape().path("servers");
+
     Attach here = exam.invocation().asClient(null, null, true);
     for (ServerEntry entry : exam.servers()) {
       String name = entry.name().value();
@@ -42,7 +42,7 @@ final class EntriesCheck implements Check {
       try {
         if (project != null || entry.access().projects().isEmpty()) {
           preflight.check(
-              whole ? entry : commandOnly(entry, typed.path(name)),
+              whole ? entry : commandOnly(entry),
               here.selecting(new Selection(name, project, null)));
         }
       } catch (PatchbayException e) {
@@ -84,12 +84,22 @@ final class EntriesCheck implements Check {
   }
 
   /** Without what is known to fail, so that a missing command is found in the same run. */
-  private static ServerEntry commandOnly(ServerEntry entry, JsonNode typed) {
-    ObjectNode bare = typed.deepCopy();
-    bare.remove("args");
-    if (bare.get("env") instanceof ObjectNode env) {
-      env.retain("PATH");
+  private static ServerEntry commandOnly(ServerEntry entry) {
+    if (!(entry.target() instanceof ServerEntry.Program program)) {
+      return entry;
     }
-    return RegistryFile.check(entry.name().value(), bare);
+    Map<String, String> env = new HashMap<>(program.env());
+    env.keySet().retainAll(Set.of("PATH"));
+    return new ServerEntry(
+        entry.name(),
+        new ServerEntry.Program(
+            program.command(), List.of(), env, program.cwd(), program.path(), program.on()),
+        entry.scope(),
+        entry.enabled(),
+        entry.saved(),
+        entry.idle(),
+        entry.startTimeout(),
+        entry.callTimeout(),
+        entry.access());
   }
 }

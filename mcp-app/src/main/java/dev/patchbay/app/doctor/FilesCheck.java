@@ -3,6 +3,7 @@ package dev.patchbay.app.doctor;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.patchbay.api.Problem;
+import dev.patchbay.app.terminal.ShellWords;
 import dev.patchbay.persist.files.Folders;
 import dev.patchbay.persist.files.PrivateFiles;
 import java.io.File;
@@ -163,9 +164,7 @@ final class FilesCheck implements Check {
     }
   }
 
-  /** A path as one word of a shell's command. */
   private static String word(Path path) {
-    String text = path.toString();
-    return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    return ShellWords.of(path.toString());
   }
 }

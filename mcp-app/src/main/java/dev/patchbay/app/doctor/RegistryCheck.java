@@ -22,7 +22,8 @@ final class RegistryCheck implements Check {
   public void run(Examination exam, Findings findings) throws IOException {
     RegistryFile file = new RegistryFile(exam.folders().registry());
     Registry registry = file.read();
-    exam.found(Known.servers(exam.folders()));
+    Registry withPlugins = Known.servers(exam.folders());
+    exam.found(withPlugins);
     registry.invalid().forEach(findings::error);
     String fix = "correct it in " + file.path();
     for (Map.Entry<String, JsonNode> entry : file.shape().path("servers").properties()) {
@@ -46,7 +47,7 @@ final class RegistryCheck implements Check {
         exam.markFaulty(entry.name().value());
       }
     }
-    if (registry.names().isEmpty()) {
+    if (withPlugins.names().isEmpty()) {
       findings.warning(
           "",
           new Problem(
@@ -58,6 +59,6 @@ final class RegistryCheck implements Check {
         "every entry is valid; enabled: "
             + exam.servers().size()
             + " of "
-            + registry.names().size());
+            + withPlugins.names().size());
   }
 }

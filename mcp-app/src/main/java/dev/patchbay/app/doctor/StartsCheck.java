@@ -2,6 +2,7 @@ package dev.patchbay.app.doctor;
 
 import dev.patchbay.api.Problem;
 import dev.patchbay.app.dial.ServerChecks;
+import dev.patchbay.app.terminal.Phrases;
 import dev.patchbay.app.terminal.Progress;
 import dev.patchbay.app.terminal.Text;
 import java.io.IOException;
@@ -50,12 +51,7 @@ final class StartsCheck implements Check {
       Problem problem = result.problem();
       if (problem == null) {
         exam.markStarted(name);
-        findings.ok(
-            name,
-            name
-                + " lists "
-                + result.after().size()
-                + (result.after().size() == 1 ? " tool" : " tools"));
+        findings.ok(name, name + " lists " + Phrases.counted(result.after().size(), "tool"));
       } else if (result.needsProject()) {
         findings.skipped(
             name,

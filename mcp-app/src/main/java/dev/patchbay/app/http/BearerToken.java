@@ -3,6 +3,7 @@ package dev.patchbay.app.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.patchbay.api.PatchbayException;
+import dev.patchbay.app.terminal.ShellWords;
 import dev.patchbay.persist.files.FileMutex;
 import dev.patchbay.persist.files.PrivateFiles;
 import java.io.File;
@@ -54,7 +55,9 @@ final class BearerToken {
     String make =
         File.separatorChar == '\\'
             ? "write a long random word into it, or leave out --token-file to have one made"
-            : "make one: (umask 077; openssl rand -hex 32 > " + file + ")";
+            : "make one: (umask 077; openssl rand -hex 32 > "
+                + ShellWords.of(file.toString())
+                + ")";
     Optional<String> tighten;
     byte[] content;
     try (InputStream in = Files.newInputStream(file)) {

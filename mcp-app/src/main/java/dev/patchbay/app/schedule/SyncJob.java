@@ -5,6 +5,7 @@ import dev.patchbay.api.Variables;
 import dev.patchbay.api.schedule.DailyJob;
 import dev.patchbay.api.schedule.JobName;
 import dev.patchbay.app.dial.Invocation;
+import dev.patchbay.app.terminal.ShellWords;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -68,9 +69,8 @@ final class SyncJob {
 
   /** cron ends a command at a bare %, and leaves the rest to a shell. */
   private static String cronWord(String word) {
-    return word.matches("[\\w/.-]+")
-        ? word
-        : "'" + word.replace("'", "'\\''").replace("%", "'\\%'") + "'";
+    String shell = word.contains("%") ? ShellWords.quoted(word) : ShellWords.of(word);
+    return shell.replace("%", "'\\%'");
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.patchbay.app.setup;
 
 import dev.patchbay.api.clients.ClientConfigProvider;
+import dev.patchbay.app.terminal.Phrases;
 import dev.patchbay.app.terminal.Style;
 import dev.patchbay.app.terminal.Text;
 import dev.patchbay.persist.clients.Clients;
@@ -97,12 +98,7 @@ public final class PlanText {
       if (installation.moves().isEmpty() && installation.changes().isEmpty()) {
         continue;
       }
-      heading(
-          installation.client().title()
-              + ": "
-              + moved
-              + (moved == 1 ? " server" : " servers")
-              + " moved");
+      heading(installation.client().title() + ": " + Phrases.counted(moved, "server") + " moved");
       staying.forEach(
           move ->
               line("  " + move.server().found().name() + " stays in the client: " + move.reason()));

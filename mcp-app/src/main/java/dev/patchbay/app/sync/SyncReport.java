@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.patchbay.api.Problem;
 import dev.patchbay.api.Visible;
 import dev.patchbay.app.dial.ServerChecks;
+import dev.patchbay.app.terminal.Phrases;
 import dev.patchbay.app.terminal.Style;
 import dev.patchbay.app.terminal.Text;
 import dev.patchbay.codemode.wrappers.FolderReport;
@@ -29,6 +30,7 @@ public record SyncReport(
   }
 
   public boolean succeeded() {
+    // With no wrappers the lambda is not made: it would load a class that an image may lack.
     return servers.stream().noneMatch(result -> stateOf(result).equals("failed"))
         && (wrappers.isEmpty()
             || wrappers.stream().allMatch(folder -> folder.problems().isEmpty()));
@@ -124,10 +126,10 @@ public record SyncReport(
     }
     Map<String, List<String>> changes = changes(result);
     changes.values().removeIf(names -> names.isEmpty() || result.before() == null);
-    int count = result.after().size();
+
     String remark =
         result.before() == null ? ", first seen" : changes.isEmpty() ? ", no change" : "";
-    lines.add(Text.of(name, count + (count == 1 ? " tool" : " tools") + remark));
+    lines.add(Text.of(name, Phrases.counted(result.after().size(), "tool") + remark));
     changes.forEach((kind, names) -> addNames(kind, names, lines));
     if (!result.unapproved().isEmpty()) {
       ServerEntry entry = registry.servers().get(result.server());

@@ -63,6 +63,8 @@ class CommandsTest {
         "remove --json --j^|words",
         "remove --json b^|words beta",
         "add ^|words",
+        "add x --scope sh^|words shared",
+        "login alpha --scope ^|words",
         "add x -- --for^|files",
         "connect --server=a^|words --server=alpha",
         "connect --profile ^|words work",
@@ -103,5 +105,12 @@ class CommandsTest {
     table.add(Text.state("failed"), "", "x");
     table.add("y", "z", "");
     assertThat(table.toString()).isEqualTo("A       B  C\nfailed     x\ny       z");
+  }
+
+  @Test
+  void aRowOfATableMayEndEarly() {
+    Table table = new Table("A", "B", "C");
+    table.add("x", "invalid");
+    assertThat(table.toString()).isEqualTo("A  B        C\nx  invalid");
   }
 }

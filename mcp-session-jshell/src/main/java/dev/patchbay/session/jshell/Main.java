@@ -51,7 +51,7 @@ final class Main {
       return prompt.run(arguments);
     } catch (IOException e) {
       Problem problem = PatchbayException.problemOf(e, "run \"patchbay doctor\"");
-      errors.println("error: " + problem.message() + "\n  fix: " + problem.fix());
+      errors.println("error: " + problem.describe());
       return 1;
     }
   }

@@ -1,0 +1,23 @@
+package dev.patchbay.app.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.patchbay.api.PatchbayException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+class BearerTokenTest {
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void quotesTheFileInTheCommandThatMakesOne(@TempDir Path folder) {
+    Path file = folder.resolve("my token");
+    assertThatThrownBy(() -> BearerToken.read(file))
+        .isInstanceOfSatisfying(
+            PatchbayException.class,
+            e -> assertThat(e.problem().fix()).endsWith("> '" + file + "')"));
+  }
+}
