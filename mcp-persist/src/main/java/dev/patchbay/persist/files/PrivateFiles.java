@@ -96,7 +96,12 @@ public final class PrivateFiles {
 
   /** The command with which a user makes a file private. */
   public static String howToMakePrivate(Path file) throws IOException {
-    return hasModes(file) ? "chmod 600 " + file : Acls.ofThisUser().command(file);
+    if (!hasModes(file)) {
+      return Acls.ofThisUser().command(file);
+    }
+    String path = file.toString();
+    return "chmod 600 "
+        + (path.matches("[\\w/.-]+") ? path : "'" + path.replace("'", "'\\''") + "'");
   }
 
   private static boolean hasModes(Path file) {
