@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 
 /** Refuses code that another user could have put in place, or could replace. */
@@ -53,7 +54,7 @@ final class Ownership {
     Path real = follow(target.toAbsolutePath(), way, new AtomicInteger());
     for (Path step : way) {
       if (unix) {
-        requireByMode(step, user, step.equals(real));
+        requireByMode(step, user, new PrivateGroup(Path.of("/etc"), user), step.equals(real));
       } else if (step.getParent() != null) {
         // The root of a drive cannot be replaced, whatever its list says.
         requireByAcl(step, trusted, step.equals(real));
@@ -80,8 +81,9 @@ final class Ownership {
     return at;
   }
 
-  static void requireByMode(Path step, long user, boolean last) throws IOException {
-    Map<String, Object> facts = Files.readAttributes(step, "unix:uid,mode", NOFOLLOW_LINKS);
+  static void requireByMode(Path step, long user, LongPredicate ownGroup, boolean last)
+      throws IOException {
+    Map<String, Object> facts = Files.readAttributes(step, "unix:uid,gid,mode", NOFOLLOW_LINKS);
     long owner = Integer.toUnsignedLong((Integer) requireNonNull(facts.get("uid")));
     int mode = (Integer) requireNonNull(facts.get("mode"));
     if (owner != user && owner != 0) {
@@ -89,7 +91,11 @@ final class Ownership {
     }
     // In a sticky folder such as /tmp, others can add entries but cannot replace ours.
     boolean guarded = !last && (mode & STICKY) != 0;
-    if ((mode & (GROUP_WRITES | ALL_WRITE)) != 0 && !guarded && !Files.isSymbolicLink(step)) {
+    if (guarded || Files.isSymbolicLink(step)) {
+      return;
+    }
+    long group = Integer.toUnsignedLong((Integer) requireNonNull(facts.get("gid")));
+    if ((mode & ALL_WRITE) != 0 || ((mode & GROUP_WRITES) != 0 && !ownGroup.test(group))) {
       throw new PatchbayException(
           "unsafe_provider",
           ((mode & ALL_WRITE) != 0 ? "every user" : "its group") + " can write to " + step,

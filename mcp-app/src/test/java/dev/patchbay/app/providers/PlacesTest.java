@@ -78,11 +78,11 @@ class PlacesTest {
   @ParameterizedTest
   @CsvSource({
     "config,777",
-    "config/providers,770",
+    "config/providers,772",
     "config/providers,1777",
     "config/providers/sub,707",
-    "config/providers/sub/lib.jar,664",
-    "links,775",
+    "config/providers/sub/lib.jar,646",
+    "links,757",
     "store,777",
     "store/p.jar,666"
   })
@@ -105,6 +105,22 @@ class PlacesTest {
   }
 
   @Test
+  void onlyAGroupOfTheUserAloneMayWrite() throws Exception {
+    Path jar = file("a.jar");
+    long me = LocalUser.current().id();
+    long gid = (Integer) Files.getAttribute(jar, "unix:gid");
+
+    mode("a.jar", "664");
+    Ownership.requireByMode(jar, me, group -> group == gid, true);
+    assertThatThrownBy(() -> Ownership.requireByMode(jar, me, group -> group != gid, true))
+        .hasMessageContaining("its group can write");
+
+    mode("a.jar", "666");
+    assertThatThrownBy(() -> Ownership.requireByMode(jar, me, group -> true, true))
+        .hasMessageContaining("every user can write");
+  }
+
+  @Test
   void acceptsAStickyFolderAboveItsOwn() throws Exception {
     file("config/providers/a.jar");
     mode("config", "1777");
@@ -121,7 +137,7 @@ class PlacesTest {
       assertThat(complaints(look(jar.toString()))).singleElement().asString().contains("user 4242");
     }
 
-    assertThatThrownBy(() -> Ownership.requireByMode(jar, me + 1, true))
+    assertThatThrownBy(() -> Ownership.requireByMode(jar, me + 1, group -> true, true))
         .hasMessageContaining("belongs to the user");
   }
 
