@@ -38,6 +38,8 @@ class SmallestImageIT extends OnImage {
       assertThat(box.run(small("sync")).exit()).isZero();
 
       assertNeeds("dev.patchbay.codemode", "search", "files");
+      assertNeeds("dev.patchbay.codemode", "install", "claude-code", "--tools", "search");
+      assertNeeds("dev.patchbay.codemode.js", "setup", "codex", "--tools", "code");
       assertNeeds("dev.patchbay.plugins", "plugin", "list");
       assertNeeds("dev.patchbay.session.jshell", "jshell");
       assertNeeds("dev.patchbay.scheduler.systemd", "schedule", "status");

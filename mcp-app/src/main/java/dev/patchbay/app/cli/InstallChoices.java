@@ -1,8 +1,9 @@
 package dev.patchbay.app.cli;
 
+import dev.patchbay.api.PatchbayException;
 import dev.patchbay.app.dial.UsageException;
+import dev.patchbay.hub.control.ToolMode;
 import dev.patchbay.persist.install.InstallOptions;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -31,8 +32,8 @@ final class InstallChoices {
       description = "Have the entry run \"connect --tools\" with this mode.")
   @Nullable String tools;
 
-  InstallOptions options() throws UsageException {
-    if (tools != null && !List.of("all", "search", "code").contains(tools)) {
+  InstallOptions options() throws PatchbayException {
+    if (tools != null && ToolMode.named(tools).isEmpty()) {
       throw new UsageException("--tools " + tools + " is no mode", "use all, search or code");
     }
     if (perServer && (allServers || tools != null)) {
@@ -41,6 +42,7 @@ final class InstallChoices {
               + " needs the one entry that --per-server does without",
           "leave one of them out");
     }
+    ToolMode.named(tools).orElse(ToolMode.ALL).requireProviders();
     InstallOptions options = new InstallOptions(perServer, allServers, projectFiles);
     return tools == null ? options : options.withTools(tools);
   }

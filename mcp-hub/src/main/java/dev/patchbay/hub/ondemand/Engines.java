@@ -1,11 +1,11 @@
 package dev.patchbay.hub.ondemand;
 
 import dev.patchbay.api.PatchbayException;
-import dev.patchbay.api.Provider;
 import dev.patchbay.api.Providers;
 import dev.patchbay.api.Variables;
 import dev.patchbay.api.scripts.ScriptEngine;
 import dev.patchbay.api.search.ToolSearch;
+import dev.patchbay.hub.control.ToolMode;
 import dev.patchbay.hub.search.Search;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +24,10 @@ public final class Engines implements AutoCloseable {
 
   synchronized Search search() throws PatchbayException {
     if (search == null) {
+      ToolMode.SEARCH.requireProviders();
       search =
           new Search(
-              load(ToolSearch.class, ToolSearch.SELECTOR, "tool search", "codemode"),
+              Providers.select(ToolSearch.class, ToolSearch.SELECTOR, variables),
               Providers.all(ToolSearch.class));
     }
     return search;
@@ -34,22 +35,10 @@ public final class Engines implements AutoCloseable {
 
   synchronized ScriptEngine scripts() throws PatchbayException {
     if (scripts == null) {
-      scripts = load(ScriptEngine.class, ScriptEngine.SELECTOR, "script engine", "codemode.js");
+      ToolMode.CODE.requireProviders();
+      scripts = Providers.select(ScriptEngine.class, ScriptEngine.SELECTOR, variables);
     }
     return scripts;
-  }
-
-  private <P extends Provider> P load(Class<P> spi, String selector, String what, String module)
-      throws PatchbayException {
-    if (Providers.all(spi).isEmpty()) {
-      throw new PatchbayException(
-          "no_provider",
-          "this build of Patchbay has no " + what,
-          "use an image that has the module dev.patchbay."
-              + module
-              + ", or connect with another --tools");
-    }
-    return Providers.select(spi, selector, variables);
   }
 
   @Override
