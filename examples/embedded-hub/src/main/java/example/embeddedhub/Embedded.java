@@ -1,7 +1,5 @@
 package example.embeddedhub;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.patchbay.hub.embedded.EmbeddedHub;
 import dev.patchbay.hub.embedded.HubClient;
 import dev.patchbay.protocol.json.Json;
@@ -17,8 +15,8 @@ public final class Embedded {
     if (args.length < 2) {
       throw new IllegalArgumentException("give a tool's name, then its server's command");
     }
-    ObjectNode server = JsonNodeFactory.instance.objectNode().put("command", args[1]);
-    List.of(args).subList(2, args.length).forEach(server.putArray("args")::add);
+    List<String> arguments = List.of(args).subList(2, args.length);
+    Json server = Json.object().with("command", args[1]).with("args", Json.strings(arguments));
 
     try (EmbeddedHub hub = EmbeddedHub.start(Files.createTempDirectory("hub"));
         HubClient first = hub.connect();

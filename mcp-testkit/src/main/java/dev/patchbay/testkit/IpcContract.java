@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -87,6 +88,35 @@ public abstract class IpcContract extends ProviderContract<IpcProvider> {
     assertEquals(address("hub"), address("hub"));
     assertNotEquals(address("hub"), address("session-1"));
     assertNotEquals(address("hub"), provider().address("hub", home("b")));
+  }
+
+  @Test
+  void tryWriteNeverWaitsAndKeepsItsPlaceAmongOtherWrites() throws Exception {
+    byte[] bytes = new byte[16 << 20];
+    new Random(1).nextBytes(bytes);
+    try (IpcListener listener = listen()) {
+      Future<IpcConnection> accepted = inBackground(listener::accept);
+      try (IpcConnection dialled = dial();
+          IpcConnection served = accepted.get()) {
+        for (IpcConnection writer : List.of(served, dialled)) {
+          writer.output().write(bytes[0]);
+          writer.output().flush();
+          // Nobody reads yet, so a write that waits would never return.
+          int sent = 1;
+          int taken;
+          do {
+            taken = writer.tryWrite(bytes, sent, bytes.length - sent - 1);
+            sent += taken;
+          } while (taken > 0 && sent < bytes.length - 1);
+          int total = sent + 1;
+          IpcConnection reader = writer.equals(served) ? dialled : served;
+          Future<byte[]> read = inBackground(() -> reader.input().readNBytes(total));
+          writer.output().write(bytes[sent]);
+          writer.output().flush();
+          assertArrayEquals(Arrays.copyOf(bytes, total), read.get());
+        }
+      }
+    }
   }
 
   @Test

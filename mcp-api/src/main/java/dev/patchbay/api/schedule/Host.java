@@ -27,7 +27,7 @@ public record Host(Variables variables, Clock clock, CommandRunner runner) {
   }
 
   public Path home() throws ScheduleException {
-    Path home = variables.folder("HOME").orElse(Path.of(System.getProperty("user.home", "")));
+    Path home = variables.home().orElse(Path.of(System.getProperty("user.home", "")));
     if (!home.isAbsolute()) {
       throw new ScheduleException(
           "no_home", "this user has no home folder", "set HOME to an absolute path");

@@ -3,13 +3,12 @@ package dev.patchbay.hub.embedded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.protocol.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -46,11 +45,11 @@ class EmbeddedHubTest {
   @BeforeEach
   void startWithOneServer() throws IOException {
     hub = EmbeddedHub.start(root.resolve("h"));
-    ObjectNode entry = JsonNodeFactory.instance.objectNode().put("command", "/bin/sh");
-    entry
-        .putArray("args")
-        .add(Files.writeString(root.resolve("server.sh"), SERVER).toString())
-        .add(Files.createFile(root.resolve("heard")).toString());
+    List<String> args =
+        List.of(
+            Files.writeString(root.resolve("server.sh"), SERVER).toString(),
+            Files.createFile(root.resolve("heard")).toString());
+    Json entry = Json.object().with("command", "/bin/sh").with("args", Json.strings(args));
     hub.registry().add("s", entry, false);
   }
 

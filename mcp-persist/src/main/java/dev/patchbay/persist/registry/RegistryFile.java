@@ -3,6 +3,7 @@ package dev.patchbay.persist.registry;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -77,6 +78,7 @@ public final class RegistryFile {
    * Stores an entry that passes {@link #check}.
    *
    * @param replace whether an entry of that name may be replaced
+   * @throws IllegalArgumentException if it does not pass
    */
   public void add(String name, JsonNode entry, boolean replace) throws IOException {
     check(name, entry);
@@ -95,6 +97,11 @@ public final class RegistryFile {
           }
           return edited.set(List.of(sectionFor(document, name), name), entry);
         });
+  }
+
+  /** As {@link #add(String, JsonNode, boolean)}, for a program that does not use Jackson itself. */
+  public void add(String name, Json entry, boolean replace) throws IOException {
+    add(name, new ObjectMapper().readTree(entry.toBytes()), replace);
   }
 
   /** Removes an entry, usable or not. */

@@ -102,7 +102,7 @@ final class Discovery {
               return skill;
             },
             problems);
-    return new Inventory(List.of(plugin.withSkills(skills)), skills, problems);
+    return new Inventory(List.of(Narrowed.toSkills(plugin, skills)), skills, problems);
   }
 
   private Plugin resolve(PluginRoot root) throws PluginException {

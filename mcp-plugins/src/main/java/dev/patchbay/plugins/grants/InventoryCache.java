@@ -124,7 +124,7 @@ final class InventoryCache {
     List<Plugin> guarding =
         seen.plugins().stream()
             .filter(plugin -> !isDisabled(plugin, target, survey.selection()))
-            .map(Plugin::guardsOnly)
+            .map(Narrowed::toGuards)
             .filter(plugin -> !plugin.hooks().isEmpty())
             .toList();
     return new Inventory(guarding, List.of(), found.problems());

@@ -73,19 +73,6 @@ public record Plugin(
     return manifest.format().hasCodexHooks() && !hook.isCursors();
   }
 
-  /** The same plugin with nothing but its guards. */
-  public Plugin guardsOnly() {
-    List<Hook> guards = hooks.stream().filter(Hook::isGuard).toList();
-    return new Plugin(
-        root, access, folder, data, manifest, settings, List.of(), List.of(), guards, skipped);
-  }
-
-  /** The same plugin with other skills. */
-  public Plugin withSkills(List<Skill> others) {
-    return new Plugin(
-        root, access, folder, data, manifest, settings, servers, others, hooks, skipped);
-  }
-
   /** Creates the data folder, private to the user, unless it exists. Servers expect it. */
   public void createDataFolder() throws IOException {
     try {
