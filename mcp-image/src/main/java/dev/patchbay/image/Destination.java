@@ -151,7 +151,14 @@ final class Destination implements Closeable {
           "end the programs that run from it, or choose another --out",
           e);
     }
-    moveEntries(draft, folder);
+    try {
+      moveEntries(draft, folder);
+    } catch (IOException e) {
+      // Else closing would delete the old image, and leave half of the new one.
+      moveEntries(folder, draft);
+      moveEntries(old, folder);
+      throw e;
+    }
   }
 
   private static void moveEntries(Path from, Path to) throws IOException {
