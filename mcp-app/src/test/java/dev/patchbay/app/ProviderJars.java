@@ -50,6 +50,7 @@ final class ProviderJars {
         "\"x\"",
         "new java.util.concurrent.Semaphore(0).acquireUninterruptibly();");
     search("desktop", "requires java.desktop;", "", "\"x\"", "");
+    faultyClient();
     int exit =
         ToolProvider.findFirst("javac")
             .orElseThrow()
@@ -84,6 +85,34 @@ final class ProviderJars {
         }"""
             .formatted(constructor, name, probe),
         "import dev.patchbay.api.*; import dev.patchbay.api.search.*;");
+  }
+
+  /** An AI client that passes its trial, and then throws what {@code FAILURE} names. */
+  private void faultyClient() throws IOException {
+    module(
+        "client",
+        "requires dev.patchbay.api; provides dev.patchbay.api.clients.ClientConfigProvider with p.P;");
+    write(
+        "client/p/P.java",
+        """
+        package p;
+        import dev.patchbay.api.clients.*;
+        import java.nio.file.Path;
+        import java.util.*;
+        public class P implements ClientConfigProvider {
+          public String name() { return "faulty"; }
+          public String title() { return "Faulty"; }
+          public List<Path> userFiles(Machine m) { return fail(); }
+          public List<String> projectFiles() { return fail(); }
+          public List<ServerSection> sections(Path f, Setting s) { return fail(); }
+          public ClientServer read(String n, Setting s, Machine m) { return fail(); }
+          public Map<String, Object> write(RelayLaunch r, Setting s) { return fail(); }
+          public String toolPrefix(String s) { return fail(); }
+          private static <T> T fail() {
+            if (System.getenv("FAILURE").endsWith("Error")) throw new NoClassDefFoundError("lib/Gone");
+            throw new IllegalStateException("sealed");
+          }
+        }""");
   }
 
   private void module(String name, String body) throws IOException {

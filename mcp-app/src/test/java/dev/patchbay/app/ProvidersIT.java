@@ -126,11 +126,28 @@ class ProvidersIT extends OnImage {
   }
 
   @Test
+  void aProviderThatFailsAtWorkIsNamedWithoutAStackTrace() throws Exception {
+    jars.pack("client", folder.resolve("client.jar"));
+    for (String failure : List.of("IllegalStateException", "NoClassDefFoundError")) {
+      box.env.put("FAILURE", failure);
+
+      Sandbox.Run run = box.run("install", "faulty", "--json");
+
+      assertThat(run.exit()).as("%s", run).isOne();
+      assertThat(run.json().get("error").get("code").text()).isEqualTo("broken_provider");
+      assertThat(run.json().get("error").get("message").text()).contains("module client", failure);
+      assertThat(run.err()).isEmpty();
+    }
+  }
+
+  @Test
   void theDoctorFindsAChoiceWhoseProviderIsGoneAndOtherCommandsWarn() throws Exception {
     Path jar = jars.pack("last", folder.resolve("last.jar"));
     box.ok("providers", "use", "tool-search", "last");
     Files.writeString(jar, "damaged");
 
+    assertThat(box.run("providers", "use", "tool-search", "last").err())
+        .contains(jar + " is skipped", "none of that name");
     Sandbox.Run doctor = box.run("doctor");
     assertThat(doctor.exit()).isOne();
     assertThat(doctor.out()).contains("not a jar", "patchbay providers reset tool-search");

@@ -7,6 +7,7 @@ import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.app.dial.Invocation;
 import dev.patchbay.app.dial.Outcome;
+import dev.patchbay.app.dial.ProviderFailure;
 import dev.patchbay.app.dial.UsageException;
 import dev.patchbay.app.terminal.Screen;
 import dev.patchbay.hub.control.Control;
@@ -84,10 +85,15 @@ public final class Cli {
     if (missing != null) {
       return fail(new PatchbayException(missing.missing("\"patchbay " + name + "\"")), json);
     }
-    return parser(name, invocation)
-        .setParameterExceptionHandler((mistake, ignored) -> fail(usage(mistake), json))
-        .setExecutionExceptionHandler((failure, command, parsed) -> fail(failure, json))
-        .execute(words.toArray(String[]::new));
+    try {
+      return parser(name, invocation)
+          .setParameterExceptionHandler((mistake, ignored) -> fail(usage(mistake), json))
+          .setExecutionExceptionHandler((failure, command, parsed) -> fail(failure, json))
+          .execute(words.toArray(String[]::new));
+    } catch (Error e) {
+      // A provider that lacks one of its classes throws an Error, which picocli lets through.
+      return fail(new PatchbayException(ProviderFailure.of(e).orElseThrow(() -> e)), json);
+    }
   }
 
   /** A parser that knows only the command of this name, because each one costs reflection. */

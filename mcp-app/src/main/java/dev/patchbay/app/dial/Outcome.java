@@ -20,8 +20,13 @@ public final class Outcome {
       case IOException e ->
           PatchbayException.problemOf(e, "check the file's permissions and the disk's free space");
       default ->
-          new Problem(
-              "internal_error", failure.toString(), "this is a bug in Patchbay; please report it");
+          ProviderFailure.of(failure)
+              .orElseGet(
+                  () ->
+                      new Problem(
+                          "internal_error",
+                          failure.toString(),
+                          "this is a bug in Patchbay; please report it"));
     };
   }
 

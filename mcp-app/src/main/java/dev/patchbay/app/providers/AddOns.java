@@ -81,8 +81,12 @@ public final class AddOns implements Providers.Extension {
       if (warns && reported.add(fault.problem())) {
         // Only a hub has a log, and one that was started on demand has no one at its stderr.
         LoggerFactory.getLogger(AddOns.class).warn("{}", fault.problem().describe());
-        Screen.ERR.println(Style.WARNING.of("warning:"), " ", fault.problem().describe());
+        warn(fault.problem());
       }
     }
+  }
+
+  static void warn(Problem problem) {
+    Screen.ERR.println(Style.WARNING.of("warning:"), " ", problem.describe());
   }
 }

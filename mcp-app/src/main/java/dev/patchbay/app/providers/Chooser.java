@@ -38,7 +38,7 @@ public final class Chooser {
     if (name != null) {
       Overview overview = new Overview(invocation, List.of(spi));
       Path folder = overview.folder();
-      if (overview.usable(spi, name).jar().filter(jar -> !jar.startsWith(folder)).isPresent()) {
+      if (usable(overview, name).jar().filter(jar -> !jar.startsWith(folder)).isPresent()) {
         notes.add("only commands that have " + Places.VARIABLE + " find it; all look in " + folder);
       }
     }
@@ -53,6 +53,16 @@ public final class Chooser {
         .filter(other -> !other.equals(name))
         .ifPresent(other -> notes.add(selector + "=" + other + " wins wherever it is set"));
     return notes;
+  }
+
+  /** The name may be in a jar that was skipped, so a refusal tells of those. */
+  private Overview.Entry usable(Overview overview, String name) throws PatchbayException {
+    try {
+      return overview.usable(spi, name);
+    } catch (PatchbayException e) {
+      overview.skipped().forEach(fault -> AddOns.warn(fault.problem()));
+      throw e;
+    }
   }
 
   private Optional<String> consequence() throws IOException {

@@ -15,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Every provider of every SPI, where it came from, and why it is or is not the one in use. */
 public final class Overview {
@@ -72,6 +73,14 @@ public final class Overview {
   /** What is skipped, and the choices that cannot be followed. */
   public List<Fault> faults() {
     return List.copyOf(faults);
+  }
+
+  /** The jars and folders that were passed over. */
+  List<Fault> skipped() {
+    return Stream.of(Spi.values())
+        .flatMap(spi -> addOns.latest(spi).faults().stream())
+        .distinct()
+        .toList();
   }
 
   /** Where the user puts third-party providers. */

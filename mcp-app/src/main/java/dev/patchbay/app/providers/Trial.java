@@ -75,7 +75,7 @@ final class Trial {
       Provider provider = module.create(spi, className);
       step = className + ".name()";
       String name = provider.name();
-      if (!NAME.matcher(String.valueOf(name)).matches() || name == null) {
+      if (name == null || !NAME.matcher(name).matches()) {
         return failed("the name " + Json.of(name) + " is not lower-case letters, digits and -");
       }
       step = className + ".availability()";

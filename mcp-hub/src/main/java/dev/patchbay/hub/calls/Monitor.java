@@ -65,6 +65,12 @@ public final class Monitor {
           () -> {
             throw e;
           };
+    } catch (LinkageError | AssertionError e) {
+      // As a provider throws that lacks one of its classes. Else the call would never end.
+      next =
+          () -> {
+            throw new IllegalStateException(e);
+          };
     }
     synchronized (this) {
       call.attempt(next);

@@ -102,7 +102,7 @@ final class Run implements ServerTransport.Listener {
             fail(output -> Failures.silent(entry, output));
           } catch (PatchbayException e) {
             fail(output -> Failures.unusable(instance.name(), e.problem()));
-          } catch (IOException | ExecutionException | RuntimeException e) {
+          } catch (IOException | ExecutionException | RuntimeException | LinkageError e) {
             failToStart(String.valueOf(e.getMessage()));
           }
         });

@@ -62,8 +62,22 @@ record Stores(Path folder, Variables variables, Iterable<SecretStoreProvider> pr
     T run(SecretStore store) throws IOException;
   }
 
-  /** Tries where the secret was put and then, as after a new login, where the store is now. */
+  /** A third party's store may throw anything, which must fail one secret and nothing else. */
   private <T> T reach(StoredSecret secret, Errand<T> errand) throws IOException {
+    try {
+      return visit(secret, errand);
+    } catch (RuntimeException | LinkageError | AssertionError e) {
+      // Only a linkage error's message is sure to hold no secret.
+      String thrown = e instanceof LinkageError ? e.toString() : e.getClass().getName();
+      throw new PatchbayException(
+          "broken_provider",
+          "the secret store \"" + secret.store() + "\" threw " + thrown,
+          "tell the provider's author; \"patchbay providers\" shows its jar");
+    }
+  }
+
+  /** Tries where the secret was put and then, as after a new login, where the store is now. */
+  private <T> T visit(StoredSecret secret, Errand<T> errand) throws IOException {
     SecretStoreProvider provider = provider(secret.store());
     SecretSite site = siteOf(secret, provider);
     String current = provider.address(variables);
@@ -107,6 +121,7 @@ record Stores(Path folder, Variables variables, Iterable<SecretStoreProvider> pr
             + "give --store or "
             + SecretStoreProvider.SELECTOR
             + " one of: "
-            + String.join(", ", usable));
+            + String.join(", ", usable)
+            + "; see \"patchbay providers\"");
   }
 }

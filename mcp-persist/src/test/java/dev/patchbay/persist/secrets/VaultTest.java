@@ -38,6 +38,7 @@ class VaultTest {
   private static final class Ring implements SecretStoreProvider {
     final Map<String, String> items = new HashMap<>();
     boolean away;
+    Runnable fault = () -> {};
 
     @Override
     public String name() {
@@ -73,6 +74,7 @@ class VaultTest {
         }
 
         private String key(SecretName name) throws IOException {
+          fault.run();
           if (away) {
             throw new IOException("the ring is away");
           }
@@ -96,6 +98,28 @@ class VaultTest {
     assertThat(Files.getPosixFilePermissions(root.resolve("a/secrets/values.json")))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     assertThat(vault("a").indexFile()).content().doesNotContain("hunter2");
+  }
+
+  @Test
+  void aStoreThatThrowsFailsOnlyItsOwnSecrets() throws Exception {
+    Vault vault = vault("a");
+    vault.set(KEY, "hunter2", "ring");
+    vault.set(new SecretName("other"), "swordfish", "file");
+
+    ring.fault =
+        () -> {
+          throw new NoClassDefFoundError("lib/Gone");
+        };
+    assertThatThrownBy(() -> vault.get(KEY)).hasMessageContainingAll("\"ring\" threw", "lib/Gone");
+    assertThat(vault.valuesAtHand()).containsExactly("swordfish");
+
+    ring.fault =
+        () -> {
+          throw new IllegalStateException("cannot parse hunter2");
+        };
+    assertThatThrownBy(() -> vault.get(KEY))
+        .hasMessageEndingWith("threw java.lang.IllegalStateException")
+        .hasNoCause();
   }
 
   @Test
