@@ -65,11 +65,23 @@ public final class Ledger {
     }
   }
 
+  /** Starts a process that a successor can find even if this hub dies before {@link #enter}. */
+  Process start(ProcessBuilder builder, String mark) throws IOException {
+    builder.environment().put(ProcessTree.MARK, mark);
+    unsaved.add(mark);
+    try {
+      return builder.start();
+    } catch (IOException e) {
+      unsaved.remove(mark);
+      throw e;
+    }
+  }
+
   synchronized ProcessTree enter(long pid, String mark) {
     ProcessTree tree = ProcessTree.of(table, pid, mark);
     trees.add(tree);
-    if (!save()) {
-      unsaved.add(mark);
+    if (save()) {
+      unsaved.remove(mark);
     }
     return tree;
   }

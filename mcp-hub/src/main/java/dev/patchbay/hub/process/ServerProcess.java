@@ -102,20 +102,21 @@ public final class ServerProcess implements ServerTransport {
     Optional<ProcessProvider> provider = ProcessProvider.preferred(new Variables(System.getenv()));
     Optional<String> mark = provider.isPresent() ? Optional.empty() : Optional.of(newMark());
     Process process =
-        provider.isPresent() ? provider.get().start(program) : inOwnSession(program, mark.get());
+        provider.isPresent()
+            ? provider.get().start(program)
+            : ledger.start(inOwnSession(program), mark.get());
     ServerLog log = new ServerLog(file, launch.secrets(), process.pid());
     log.note("started " + launch.command().getFirst() + " in " + launch.directory());
     return new ServerProcess(process, mark, "", log, ledger, budget);
   }
 
-  private static Process inOwnSession(Program program, String mark) throws IOException {
+  private static ProcessBuilder inOwnSession(Program program) {
     ProcessBuilder builder =
         new ProcessBuilder(Stream.concat(OWN_SESSION.stream(), program.command().stream()).toList())
             .directory(program.directory().toFile());
     builder.environment().clear();
     builder.environment().putAll(program.variables().all());
-    builder.environment().put(ProcessTree.MARK, mark);
-    return builder.start();
+    return builder;
   }
 
   /** Takes over the local {@code ssh} of a server that has been started elsewhere. */

@@ -12,8 +12,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The marks of the trees that began while the ledger could not be saved. Each is the name of an
- * empty file beside the ledger, which a full disk still has room for.
+ * The marks of the trees that are about to begin, or that the ledger could not save. Each is the
+ * name of an empty file beside the ledger, which a full disk still has room for.
  */
 record UnsavedMarks(Path ledger) {
   private static final Logger LOG = LoggerFactory.getLogger(UnsavedMarks.class);

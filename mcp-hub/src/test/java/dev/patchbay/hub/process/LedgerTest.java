@@ -5,33 +5,57 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.patchbay.persist.files.StateFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
+@EnabledOnOs(OS.LINUX)
 class LedgerTest {
+  private final String mark = UUID.randomUUID().toString();
+  private StateFile file;
+  private Ledger ledger;
+  private Process server;
+
+  @BeforeEach
+  void start(@TempDir Path folder) throws Exception {
+    file = new StateFile(folder.resolve("processes.json"), 1);
+    ledger = new Ledger(file);
+    server = ledger.start(new ProcessBuilder("sleep", "600"), mark);
+  }
+
+  @AfterEach
+  void end() {
+    server.destroyForcibly();
+  }
+
   @Test
-  @EnabledOnOs(OS.LINUX)
-  void aSuccessorEndsATreeThatCouldNotBeSaved(@TempDir Path folder) throws Exception {
-    StateFile file = new StateFile(folder.resolve("processes.json"), 1);
+  void aSuccessorEndsATreeThatWasNotYetEntered() throws Exception {
+    assertThatASuccessorEndsIt();
+  }
+
+  @Test
+  void aSuccessorEndsATreeThatCouldNotBeSaved() throws Exception {
     // A folder in the place of its temporary file makes each save fail, as a full disk does.
-    Files.createDirectories(folder.resolve("processes.json.tmp/obstacle"));
-    String mark = "test" + ProcessHandle.current().pid();
-    ProcessBuilder builder = new ProcessBuilder("sleep", "600");
-    builder.environment().put(ProcessTree.MARK, mark);
-    Process server = builder.start();
-    try {
-      new Ledger(file).enter(server.pid(), mark);
-      assertThat(file.path()).doesNotExist();
+    Files.createDirectories(file.path().resolveSibling("processes.json.tmp/obstacle"));
+    ledger.enter(server.pid(), mark);
+    assertThatASuccessorEndsIt();
+  }
 
-      new Ledger(file).endLeftovers();
+  @Test
+  void aSavedTreeLeavesNoMarkBesideTheLedger() {
+    ledger.enter(server.pid(), mark);
+    assertThat(new UnsavedMarks(file.path()).all()).isEmpty();
+  }
 
-      assertThat(server.waitFor(30, TimeUnit.SECONDS)).isTrue();
-      assertThat(new UnsavedMarks(file.path()).all()).isEmpty();
-    } finally {
-      server.destroyForcibly();
-    }
+  private void assertThatASuccessorEndsIt() throws Exception {
+    assertThat(file.path()).doesNotExist();
+    new Ledger(file).endLeftovers();
+    assertThat(server.waitFor(30, TimeUnit.SECONDS)).isTrue();
+    assertThat(new UnsavedMarks(file.path()).all()).isEmpty();
   }
 }
