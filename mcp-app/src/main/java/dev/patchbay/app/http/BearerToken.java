@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.patchbay.api.PatchbayException;
 import dev.patchbay.app.terminal.ShellWords;
+import dev.patchbay.hub.control.RandomToken;
 import dev.patchbay.persist.files.FileMutex;
 import dev.patchbay.persist.files.PrivateFiles;
 import java.io.File;
@@ -12,17 +13,13 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.Optional;
 
 /** The secret that clients show, and the file that holds it. */
 final class BearerToken {
   private static final int MAX_BYTES = 4096;
   private static final Duration LOCK_PATIENCE = Duration.ofSeconds(10);
-
-  private static final SecureRandom RANDOM = new SecureRandom();
 
   private final Path file;
   private final byte[] secret;
@@ -32,20 +29,13 @@ final class BearerToken {
     this.secret = secret.getBytes(ISO_8859_1);
   }
 
-  /** 256 random bits, spelled so that a header can carry them. */
-  static String unguessable() {
-    byte[] bits = new byte[32];
-    RANDOM.nextBytes(bits);
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(bits);
-  }
-
   /** Reads the token in the state folder, which the first call generates. */
   static BearerToken ownIn(Path state) throws IOException {
     Path file = state.resolve("http-token");
     try (FileMutex turn =
         FileMutex.take(state.resolve("http-token.lock"), LOCK_PATIENCE).orElse(null)) {
       if (turn != null && !Files.exists(file)) {
-        PrivateFiles.write(file, (unguessable() + "\n").getBytes(ISO_8859_1));
+        PrivateFiles.write(file, (RandomToken.next() + "\n").getBytes(ISO_8859_1));
       }
     }
     return read(file);
