@@ -1,5 +1,6 @@
 package dev.patchbay.app.http;
 
+import dev.patchbay.hub.control.RandomToken;
 import dev.patchbay.hub.control.Selection;
 import dev.patchbay.hub.front.Conversation;
 import dev.patchbay.hub.front.Switchboard;
@@ -9,7 +10,7 @@ import dev.patchbay.protocol.rpc.Message;
 
 /** One client of the handshake era, across its many HTTP requests. Any thread may call it. */
 final class HttpSession {
-  private final String id = BearerToken.unguessable();
+  private final String id = RandomToken.next();
   private final Selection route;
   private final SessionStreams streams;
   private final Conversation conversation;
