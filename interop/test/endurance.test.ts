@@ -46,7 +46,12 @@ type Line = Record<string, unknown>;
 
 /** The journals of a tiny run with nothing wrong. */
 function soundRun() {
-  const calls = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((id) => ({ id, tag: `a${id}`, server: "s", sum: id }));
+  const calls = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((id) => ({
+    id,
+    tag: `a${id}`,
+    server: "s",
+    sum: id,
+  }));
   return {
     run: [
       { event: "plan", calls: 9, servers: 1, patienceMs: 1000 },
