@@ -4,7 +4,6 @@ import dev.patchbay.api.PatchbayException;
 import dev.patchbay.api.Problem;
 import dev.patchbay.app.terminal.Screen;
 import dev.patchbay.app.terminal.Style;
-import dev.patchbay.app.terminal.Text;
 import java.io.IOException;
 
 /** Turns failures into text and exit codes. */
@@ -43,10 +42,5 @@ public final class Outcome {
         Style.ACCENT.of("fix:"),
         " ",
         problem.fix());
-  }
-
-  /** Text from a server, with the characters that would steer a terminal made harmless. */
-  public static String printable(String text) {
-    return Text.printable(text);
   }
 }
