@@ -10,9 +10,7 @@ import dev.patchbay.protocol.rpc.ErrorCodes;
 import dev.patchbay.protocol.rpc.Frame;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +38,7 @@ public final class FrameReader {
   private final int maxBytes;
   private final boolean acceptsUnendedLine;
   private final byte[] buffer = new byte[BUFFER];
-  private final List<byte[]> pieces = new ArrayList<>();
+  private final Pieces pieces = new Pieces();
   private int position;
   private int limit;
   private long reserved;
@@ -91,8 +89,7 @@ public final class FrameReader {
   /** Gives null for a line that is blank or that the stream's end cut off. */
   private @Nullable Frame readLine() throws IOException {
     lineLength = 0;
-    boolean ended = false;
-    while (!ended && fill()) {
+    while (fill()) {
       int end = lineEnd();
       long length = lineLength + end - position;
       if (length > maxBytes) {
@@ -105,12 +102,18 @@ public final class FrameReader {
         }
         reserved = length;
       }
-      pieces.add(Arrays.copyOfRange(buffer, position, end));
-      ended = advance(end);
+      int start = position;
+      if (advance(end)) {
+        return frameOf(pieces.join(buffer, start, end));
+      }
+      pieces.add(buffer, start, end);
     }
-    byte[] line = join();
+    return acceptsUnendedLine ? frameOf(pieces.join(buffer, 0, 0)) : null;
+  }
+
+  private static @Nullable Frame frameOf(byte[] line) {
     blankMark(line);
-    return (ended || acceptsUnendedLine) && !isBlank(line) ? decode(line) : null;
+    return isBlank(line) ? null : decode(line);
   }
 
   private static void blankMark(byte[] line) {
@@ -125,9 +128,7 @@ public final class FrameReader {
 
   private Frame refuse(String reason) throws IOException {
     EnvelopeSniffer sniffer = new EnvelopeSniffer();
-    for (byte[] piece : pieces) {
-      sniffer.feed(piece, 0, piece.length);
-    }
+    pieces.feed(sniffer);
     dropPieces();
     skipping = true;
     while (skipping && !sniffer.knowsEnough() && fill()) {
@@ -151,19 +152,6 @@ public final class FrameReader {
           requireNonNull(e.getMessage()),
           new String(line, 0, Math.min(line.length, EXCERPT), UTF_8));
     }
-  }
-
-  private byte[] join() {
-    byte[] line = pieces.size() == 1 ? pieces.getFirst() : new byte[(int) lineLength];
-    if (pieces.size() > 1) {
-      int at = 0;
-      for (byte[] piece : pieces) {
-        System.arraycopy(piece, 0, line, at, piece.length);
-        at += piece.length;
-      }
-    }
-    pieces.clear();
-    return line;
   }
 
   private static boolean isBlank(byte[] line) {
