@@ -62,10 +62,9 @@ final class Trial {
   Verdict await() {
     return verdict
         .copy()
-        .completeOnTimeout(
-            failed(step + " did not return within " + patience.toSeconds() + " s"),
-            Math.max(0, deadline - System.nanoTime()),
-            TimeUnit.NANOSECONDS)
+        .orTimeout(Math.max(0, deadline - System.nanoTime()), TimeUnit.NANOSECONDS)
+        .exceptionally(
+            late -> failed(step + " did not return within " + patience.toSeconds() + " s"))
         .join();
   }
 
