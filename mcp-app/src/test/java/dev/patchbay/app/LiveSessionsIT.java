@@ -34,6 +34,12 @@ class LiveSessionsIT extends OnImage {
     return refusal(Client.resultOf(client.response(client.beginCall(tool, arguments))));
   }
 
+  private static boolean isRefusedAsEnded(Client client) throws Exception {
+    Json response = client.response(client.beginCall(WHOAMI, "{}"));
+    assertThat(response.toString()).contains("first").doesNotContain("structuredContent");
+    return response.has("result");
+  }
+
   private static String refusal(Json result) {
     assertThat(result.get("isError").isTrue()).as("an error in %s", result).isTrue();
     return result.get("content").elements().getFirst().get("text").text("");
@@ -137,6 +143,8 @@ class LiveSessionsIT extends OnImage {
     nearer.quit();
     Live successor = sessions.launch("successor", box.project);
     assertThat(successor.slot()).isEqualTo(1);
+    // Until the hub has seen the death for itself, the call fails as one to a lost server does.
+    Await.until("the hub knows", () -> isRefusedAsEnded(client));
     assertThat(refusal(client, WHOAMI, "{}")).contains("slot 1 (\"first\"", "has ended", SELECT);
     box.ok("stop");
     assertThat(refusal(client, WHOAMI, "{}")).contains("slot 1 (\"first\"", "has ended");
